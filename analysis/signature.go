@@ -1,0 +1,65 @@
+package analysis
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"omplens/outline/source"
+)
+
+// Signature is a kernel as people see it. It holds no IR, so it can outlive a compile.
+type Signature struct {
+	Name       string       // parent and line, with a suffix where two would collide
+	Entry      string       // the kernel's symbol in the real build
+	Parent     string       // the function around the region, as the user spelled it
+	Range      source.Range // the directive, or the macro that expands to it
+	EndLine    int          // the last line of the region
+	Construct  string       // such as "target teams distribute"
+	Mode       string       // "SPMD", "generic", or "" if unknown
+	Parameters []Parameter  // every input, in a stable order
+}
+
+// Parameter is one input of a kernel.
+type Parameter struct {
+	Name     string
+	Type     string
+	In       bool   // the kernel may use the value that it is given
+	Out      bool   // the kernel may write it and a map may bring it back: it is a result
+	Access   string // such as "reads u[0:n]"
+	Transfer string // such as "map(to)" or "by value, implicit"
+}
+
+// Results returns the parameters that are also the kernel's outputs.
+func (s Signature) Results() []Parameter {
+	var results []Parameter
+	for _, p := range s.Parameters {
+		if p.Out {
+			results = append(results, p)
+		}
+	}
+	return results
+}
+
+// String lays the signature out as a heading and a table, in plain text.
+func (s Signature) String() string {
+	var table strings.Builder
+	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	for _, p := range s.Parameters {
+		direction := "in"
+		switch {
+		case p.In && p.Out:
+			direction = "inout"
+		case p.Out:
+			direction = "out"
+		}
+		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s\t%s\t%s\n", direction, p.Name, p.Type, p.Access, p.Transfer)
+	}
+	_ = columns.Flush() // a strings.Builder cannot fail
+
+	text := fmt.Sprintf("kernel %s  (%s)\n", s.Name, strings.TrimSuffix(s.Construct+", "+s.Mode, ", "))
+	for line := range strings.Lines(table.String()) {
+		text += strings.TrimRight(line, " \n") + "\n"
+	}
+	return text
+}

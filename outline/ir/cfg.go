@@ -1,0 +1,202 @@
+package ir
+
+import "slices"
+
+// CFG is a region's reachable blocks, numbered in reverse postorder, so that
+// only a loop's back edge goes to a number that is not higher.
+type CFG struct {
+	Blocks       []*Block
+	Index        map[*Block]int
+	Succs, Preds [][]int
+	Dominators   Tree
+}
+
+// NewCFG analyses a region that has at least one block.
+func NewCFG(r *Region) *CFG {
+	g := &CFG{Index: make(map[*Block]int, len(r.Blocks))}
+	g.Blocks = reversePostorder(r.Entry(), (*Block).Successors)
+	for i, b := range g.Blocks {
+		g.Index[b] = i
+	}
+	g.Succs, g.Preds = make([][]int, len(g.Blocks)), make([][]int, len(g.Blocks))
+	for i, b := range g.Blocks {
+		for _, next := range b.Successors() {
+			j := g.Index[next]
+			g.Succs[i] = append(g.Succs[i], j)
+			g.Preds[j] = append(g.Preds[j], i)
+		}
+	}
+	g.Dominators = dominators(g.Preds)
+	return g
+}
+
+// reversePostorder keeps a branch's successors in their own order, which for
+// compiled code is the order of the source.
+func reversePostorder[N comparable](entry N, successors func(N) []N) []N {
+	type visit struct {
+		node N
+		left []N
+	}
+	var order []N
+	seen := map[N]bool{entry: true}
+	for stack := []visit{{entry, successors(entry)}}; len(stack) > 0; {
+		top := &stack[len(stack)-1]
+		if len(top.left) == 0 {
+			order, stack = append(order, top.node), stack[:len(stack)-1]
+			continue
+		}
+		next := top.left[len(top.left)-1]
+		top.left = top.left[:len(top.left)-1]
+		if !seen[next] {
+			seen[next] = true
+			stack = append(stack, visit{next, successors(next)})
+		}
+	}
+	slices.Reverse(order)
+	return order
+}
+
+// Tree is a dominator tree over nodes numbered in reverse postorder.
+type Tree struct {
+	Parent      []int // the root is its own parent
+	first, size []int // each subtree's interval in preorder
+}
+
+// Dominates reports whether every path to b passes a. A node dominates itself.
+func (t Tree) Dominates(a, b int) bool {
+	return t.first[a] <= t.first[b] && t.first[b] < t.first[a]+t.size[a]
+}
+
+// dominators follows Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001).
+func dominators(preds [][]int) Tree {
+	n := len(preds)
+	parent := slices.Repeat([]int{-1}, n)
+	parent[0] = 0
+	for changed := true; changed; {
+		changed = false
+		for b := 1; b < n; b++ {
+			common := -1
+			for _, p := range preds[b] {
+				if parent[p] >= 0 {
+					common = intersect(parent, p, common)
+				}
+			}
+			changed = changed || parent[b] != common
+			parent[b] = common
+		}
+	}
+	t := Tree{Parent: parent, first: make([]int, n), size: slices.Repeat([]int{1}, n)}
+	for b := n - 1; b > 0; b-- {
+		t.size[parent[b]] += t.size[b]
+	}
+	used := make([]int, n)
+	for b := 1; b < n; b++ {
+		p := parent[b]
+		t.first[b] = t.first[p] + 1 + used[p]
+		used[p] += t.size[b]
+	}
+	return t
+}
+
+func intersect(parent []int, a, b int) int {
+	for b >= 0 && a != b {
+		if a > b {
+			a = parent[a]
+		} else {
+			b = parent[b]
+		}
+	}
+	return a
+}
+
+// Controllers returns, for each block, the blocks whose branch decides whether
+// it runs, after Ferrante, Ottenstein and Warren, "The Program Dependence Graph
+// and Its Use in Optimization" (1987). Only paths that return count, so a failed
+// assertion or a throw controls nothing that follows it.
+func (g *CFG) Controllers() [][]int {
+	exit := len(g.Blocks)
+	var returns []int
+	for i, b := range g.Blocks {
+		if b.Terminator().Name == Return {
+			returns = append(returns, i)
+		}
+	}
+	backwards := append(slices.Clone(g.Preds), returns)
+	order := reversePostorder(exit, func(b int) []int { return backwards[b] })
+	rank := slices.Repeat([]int{-1}, exit+1)
+	for i, b := range order {
+		rank[b] = i
+	}
+	after := make([][]int, len(order))
+	for i, b := range order {
+		for _, p := range backwards[b] {
+			after[rank[p]] = append(after[rank[p]], i)
+		}
+	}
+	post := dominators(after).Parent
+
+	controllers := make([][]int, exit)
+	for b := range g.Blocks {
+		if rank[b] < 0 {
+			controllers[b] = g.Preds[b]
+			continue
+		}
+		for _, next := range after[rank[b]] {
+			for ; next != post[rank[b]]; next = post[next] {
+				controllers[order[next]] = append(controllers[order[next]], b)
+			}
+		}
+	}
+	return controllers
+}
+
+// Loop is a natural loop.
+type Loop struct {
+	Header int
+	Parent *Loop
+}
+
+// Contains reports whether inner is l or is nested in it. inner may be nil.
+func (l *Loop) Contains(inner *Loop) bool {
+	for inner != nil && inner != l {
+		inner = inner.Parent
+	}
+	return inner == l
+}
+
+// Loops returns the innermost natural loop around each block, or nil.
+func (g *CFG) Loops() []*Loop {
+	loops := make([]*Loop, len(g.Blocks))
+	// An inner loop's header has the higher number, so it claims its blocks first.
+	for header := len(g.Blocks) - 1; header >= 0; header-- {
+		var work []int
+		for _, p := range g.Preds[header] {
+			if g.Dominators.Dominates(header, p) {
+				work = append(work, p)
+			}
+		}
+		if len(work) == 0 {
+			continue
+		}
+		loop := &Loop{Header: header}
+		loops[header] = loop
+		for len(work) > 0 {
+			b := work[len(work)-1]
+			work = work[:len(work)-1]
+			inner := loops[b]
+			if inner == nil {
+				loops[b] = loop
+				work = append(work, g.Preds[b]...)
+				continue
+			}
+			for inner.Parent != nil {
+				inner = inner.Parent
+			}
+			if inner != loop {
+				inner.Parent = loop
+				work = append(work, g.Preds[inner.Header]...)
+			}
+		}
+	}
+	return loops
+}
