@@ -1,0 +1,130 @@
+package device
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// A NotFoundError says that a tool is not installed, or is not where the user said.
+type NotFoundError struct {
+	Tool   string
+	Detail string // where it was looked for, or why it cannot be used
+	Remedy string
+}
+
+func (e *NotFoundError) Error() string {
+	return fmt.Sprintf("%s was not found (%s): %s", e.Tool, e.Detail, e.Remedy)
+}
+
+// A TooOldError says that the newest compiler found is older than omplens supports.
+type TooOldError struct {
+	Path    string
+	Version string
+	Remedy  string
+}
+
+func (e *TooOldError) Error() string {
+	return fmt.Sprintf("%s is version %s, which is too old: %s", e.Path, e.Version, e.Remedy)
+}
+
+// A CrashError says that a tool died, or failed without saying what is wrong with its input.
+type CrashError struct {
+	Tool   string
+	Status string // such as "signal: segmentation fault"
+	Output string // the line of its output that says most
+}
+
+func (e *CrashError) Error() string {
+	status := e.Status
+	if e.Output != "" {
+		status += ": " + e.Output
+	}
+	return fmt.Sprintf("%s crashed (%s): this is a fault in the compiler, so try another version of it", e.Tool, status)
+}
+
+// A TimeoutError says that a tool was killed for running too long.
+type TimeoutError struct {
+	Tool  string
+	Limit time.Duration
+}
+
+func (e *TimeoutError) Error() string {
+	return fmt.Sprintf("%s was stopped after %v: check that the file compiles on its own, or split it", e.Tool, e.Limit)
+}
+
+// A FloodError says that a tool was killed for printing too much.
+type FloodError struct {
+	Tool  string
+	Limit int // bytes
+}
+
+func (e *FloodError) Error() string {
+	return fmt.Sprintf("%s was stopped after printing more than %d bytes: check that the file compiles on its own, or split it",
+		e.Tool, e.Limit)
+}
+
+// A RejectedError says that a tool refused its options or its IR, rather than the user's source.
+type RejectedError struct {
+	Tool    string
+	Message string // the tool's own words
+	Remedy  string
+}
+
+func (e *RejectedError) Error() string {
+	return fmt.Sprintf("%s: %s: %s", e.Tool, e.Message, e.Remedy)
+}
+
+// A Side is one of the two compiles of a file.
+type Side int
+
+// The sides.
+const (
+	Host Side = iota
+	Device
+)
+
+func (s Side) String() string {
+	if s == Device {
+		return "device"
+	}
+	return "host"
+}
+
+// A Position is a place in a source file. Lines and byte columns start at 1; zero is unknown.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+// A Note is a place that helps to explain a diagnostic.
+type Note struct {
+	Position
+	Message string
+}
+
+// A Diagnostic is one error of a compiler. Its File is empty if it has no place in the source.
+type Diagnostic struct {
+	Position
+	Message      string
+	Notes        []Note
+	IncludedFrom []Position // the include lines that lead to File, outermost first
+}
+
+// A CompileError says that the compiler rejected the source. If both sides would, it holds
+// the host's errors.
+type CompileError struct {
+	Side        Side
+	Diagnostics []Diagnostic // at least one
+}
+
+func (e *CompileError) Error() string {
+	lines := make([]string, len(e.Diagnostics))
+	for i, d := range e.Diagnostics {
+		lines[i] = d.Message
+		if d.File != "" {
+			lines[i] = fmt.Sprintf("%s:%d:%d: %s", d.File, d.Line, d.Column, d.Message)
+		}
+	}
+	return fmt.Sprintf("the %v compile failed: %s", e.Side, strings.Join(lines, "\n"))
+}
