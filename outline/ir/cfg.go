@@ -14,7 +14,7 @@ type CFG struct {
 // NewCFG analyses a region that has at least one block.
 func NewCFG(r *Region) *CFG {
 	g := &CFG{Index: make(map[*Block]int, len(r.Blocks))}
-	g.Blocks = reversePostorder(r.Entry(), (*Block).Successors)
+	g.Blocks = r.Reachable()
 	for i, b := range g.Blocks {
 		g.Index[b] = i
 	}
@@ -29,6 +29,9 @@ func NewCFG(r *Region) *CFG {
 	g.Dominators = dominators(g.Preds)
 	return g
 }
+
+// Reachable returns the blocks to which control can come, in reverse postorder.
+func (r *Region) Reachable() []*Block { return reversePostorder(r.Entry(), (*Block).Successors) }
 
 // reversePostorder keeps a branch's successors in their own order, which for
 // compiled code is the order of the source.
@@ -65,6 +68,15 @@ type Tree struct {
 // Dominates reports whether every path to b passes a. A node dominates itself.
 func (t Tree) Dominates(a, b int) bool {
 	return t.first[a] <= t.first[b] && t.first[b] < t.first[a]+t.size[a]
+}
+
+// Children returns the nodes that each node dominates immediately, in order.
+func (t Tree) Children() [][]int {
+	children := make([][]int, len(t.Parent))
+	for b := 1; b < len(t.Parent); b++ {
+		children[t.Parent[b]] = append(children[t.Parent[b]], b)
+	}
+	return children
 }
 
 // dominators follows Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001).

@@ -23,8 +23,9 @@ const (
 	// Address {symbol} is the address of a global or a function.
 	Address = "core.address"
 
-	// Alloc(bytes?) {size?, variable?, scalar?, globalized?} is a local of the
-	// thread that runs it. A scalar one holds one number or pointer and may be promoted.
+	// Alloc(bytes?) {size?, variable?, scalar?, scaffolding?, globalized?} is a local
+	// of the thread that runs it. A scalar one holds one number or pointer and may be
+	// promoted. Scaffolding is the compiler's own, and goes if it is only written.
 	Alloc = "core.alloc"
 	// Load(address) {size, atomic?}.
 	Load = "core.load"

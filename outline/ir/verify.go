@@ -95,11 +95,7 @@ func (v *verifier) region(r *Region) error {
 		}
 	}
 	g := NewCFG(r)
-	children := make([][]int, len(g.Blocks))
-	for b := 1; b < len(g.Blocks); b++ {
-		parent := g.Dominators.Parent[b]
-		children[parent] = append(children[parent], b)
-	}
+	children := g.Dominators.Children()
 	var visit func(int) error
 	visit = func(i int) error {
 		b := g.Blocks[i]

@@ -1,0 +1,89 @@
+package raise
+
+import (
+	"slices"
+
+	"omplens/outline/ir"
+)
+
+// sweep removes the operations and block arguments on which no effect depends.
+// A write to scaffolding is an effect only if the scaffolding is otherwise used,
+// which is how the runtime's argument tables go once they have been decoded.
+func sweep(root *ir.Op) {
+	live := map[*ir.Op]bool{}
+	liveArgs := map[*ir.Value]bool{}
+	jumps := map[*ir.Block][]*ir.Op{}
+	waiting := map[*ir.Op][]*ir.Op{} // the writes to each piece of scaffolding
+	var work []*ir.Value
+	keep := func(op *ir.Op) {
+		live[op] = true
+		work = append(work, op.Operands...)
+	}
+	for op := range root.All() {
+		switch table := writtenScaffolding(op); {
+		case op.Name == ir.Jump:
+			live[op] = true
+			jumps[op.Successors[0]] = append(jumps[op.Successors[0]], op)
+		case table != nil:
+			waiting[table] = append(waiting[table], op)
+		case hasEffect(op):
+			keep(op)
+		}
+	}
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		work = work[:len(work)-1]
+		switch {
+		case v.Def != nil && !live[v.Def]:
+			keep(v.Def)
+			for _, write := range waiting[v.Def] {
+				keep(write)
+			}
+		case v.Def == nil && !liveArgs[v]:
+			liveArgs[v] = true
+			for _, jump := range jumps[v.Owner] {
+				work = append(work, jump.Operands[slices.Index(v.Owner.Args, v)])
+			}
+		}
+	}
+	root.Remove(func(op *ir.Op) bool { return !live[op] })
+	for b, incoming := range jumps {
+		for i := len(b.Args) - 1; i >= 0; i-- {
+			if liveArgs[b.Args[i]] {
+				continue
+			}
+			b.Args = slices.Delete(b.Args, i, i+1)
+			for _, jump := range incoming {
+				jump.Operands = slices.Delete(jump.Operands, i, i+1)
+			}
+		}
+	}
+}
+
+func hasEffect(op *ir.Op) bool {
+	switch op.Name {
+	case ir.Load:
+		return op.Has("atomic")
+	case ir.Alloc:
+		return op.Has("globalized")
+	}
+	return !op.Pure()
+}
+
+// writtenScaffolding returns the scaffolding to which op writes, or nil.
+func writtenScaffolding(op *ir.Op) *ir.Op {
+	var address *ir.Value
+	switch op.Name {
+	case ir.Store:
+		address = op.Operands[1]
+	case ir.Copy, ir.Fill:
+		address = op.Operands[0]
+	default:
+		return nil
+	}
+	base, _, _ := address.Base()
+	if alloc := base.DefinedBy(ir.Alloc); alloc != nil && alloc.Has("scaffolding") {
+		return alloc
+	}
+	return nil
+}
