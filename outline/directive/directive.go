@@ -88,14 +88,9 @@ type Subscript struct {
 
 // Scan returns the directives written in f, in order, except those inside a #define.
 func Scan(f *source.File, s Syntax) []*Directive {
-	return scan(f, s, f.Range)
-}
-
-// scan finds directives and places their parts with locate, which takes byte offsets.
-func scan(f *source.File, s Syntax, locate func(start, end int) source.Range) []*Directive {
 	var found []*Directive
 	emit := func(l *logical) {
-		p := parser{text: string(l.text), logical: l, syntax: s, locate: locate}
+		p := parser{text: string(l.text), logical: l, syntax: s, file: f}
 		found = append(found, p.directive())
 	}
 	if s == C {

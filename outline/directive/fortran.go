@@ -115,7 +115,7 @@ func (s *fortranScanner) read(n int) fortranLine {
 		l.kind = preprocessor
 	case rest[0] != '!' && (!s.fixed || l.sentinel > 0 || !strings.Contains("cC*", rest[:1])):
 		l.kind = statement
-	case len(rest) < sentinelWidth || !strings.EqualFold(rest[1:sentinelWidth], "$omp"):
+	case s.fixed && l.sentinel > 0, len(rest) < sentinelWidth || !strings.EqualFold(rest[1:sentinelWidth], "$omp"):
 		l.kind = comment
 	case s.fixed:
 		l.markFixed()

@@ -11,15 +11,15 @@ type parser struct {
 	text    string
 	logical *logical
 	syntax  Syntax
-	locate  func(start, end int) source.Range
+	file    *source.File
 }
 
 func (p *parser) directive() *Directive {
 	d := &Directive{Conditional: p.logical.conditional}
 	var i int
-	d.Name, i = p.longestName(directiveNames, 0)
-	d.NameRange = p.locate(p.logical.sentinel.start, p.after(i))
-	d.Range = p.locate(p.logical.sentinel.start, max(p.logical.closed, p.after(p.trim(span{0, len(p.text)}).end)))
+	d.Name, i = p.longestName(directiveNames, 0, p.endsName)
+	d.NameRange = p.file.Range(p.logical.sentinel.start, p.after(i))
+	d.Range = p.file.Range(p.logical.sentinel.start, max(p.logical.closed, p.after(p.trim(span{0, len(p.text)}).end)))
 
 	if open := skipBlanks(p.text, i); hasPrefixAt(p.text, open, "(") {
 		layout := opaque
@@ -42,35 +42,40 @@ func (p *parser) directive() *Directive {
 	return d
 }
 
-// longestName returns the longest of names that starts at i, and its end.
-func (p *parser) longestName(names *trie, i int) (name string, end int) {
+// longestName returns the longest of names that starts at i and may end where it
+// does, and its end. As for flang, blanks mean nothing in a Fortran keyword.
+func (p *parser) longestName(names *trie, i int, mayEnd func(int) bool) (name string, end int) {
 	end = i
 	for node := names; i < len(p.text); i++ {
 		c := p.text[i]
 		if p.syntax != C && 'A' <= c && c <= 'Z' {
 			c += 'a' - 'A'
 		}
-		if isBlank(c) && (node == names || node.wordEnd || p.syntax == FixedForm) || c == '_' && node.wordEnd {
+		if isBlank(c) && (node == names || node.wordEnd || p.syntax != C) || c == '_' && node.wordEnd {
 			continue
 		}
 		if node = node.child(c); node == nil {
 			break
 		}
-		if node.name != "" && p.endsName(i+1) {
+		if node.name != "" && mayEnd(i+1) {
 			name, end = node.name, i+1
 		}
 	}
 	return name, end
 }
 
-// endsName reports whether a keyword may end before i. In fixed form blanks
-// mean nothing, so one may run into the next.
+// endsName reports whether a keyword may end before i. In Fortran it may run
+// into a clause, and in fixed form a continuation joins it to any word.
 func (p *parser) endsName(i int) bool {
-	return p.syntax == FixedForm || i == len(p.text) || !source.IsWordByte(p.text[i])
+	if p.syntax == FixedForm || i == len(p.text) || !source.IsWordByte(p.text[i]) {
+		return true
+	}
+	next, _ := p.longestName(clauseNames, i, func(int) bool { return true })
+	return p.syntax == FreeForm && next != ""
 }
 
 func (p *parser) clause(start int) (Clause, int) {
-	name, end := p.longestName(clauseNames, start)
+	name, end := p.longestName(clauseNames, start, p.endsName)
 	c := Clause{Name: name, Known: name != ""}
 	if !c.Known {
 		end = max(skipWord(p.text, start), start+1)
@@ -162,7 +167,7 @@ func (p *parser) after(n int) int {
 func (p *parser) place(s span) source.Range {
 	end := p.after(s.end)
 	if s.start == s.end {
-		return p.locate(end, end)
+		return p.file.Range(end, end)
 	}
-	return p.locate(p.logical.origins[s.start].start, end)
+	return p.file.Range(p.logical.origins[s.start].start, end)
 }

@@ -13,7 +13,7 @@ import (
 // relative names taken from dir, and no columns. All other ranges are zero.
 func ScanPreprocessed(text, dir string, s Syntax) []*Directive {
 	f := source.NewFile("", text)
-	found := scan(f, s, f.Range)
+	found := Scan(f, s)
 
 	at, n := source.Pos{Line: 1}, 1 // at is where line n came from
 	for _, d := range found {
@@ -31,24 +31,33 @@ func ScanPreprocessed(text, dir string, s Syntax) []*Directive {
 	return found
 }
 
-// nextPlace returns the origin of the line after one that came from at. A
-// marker is # 12 "file" flags, or #line 12 "file"; the file may be left out.
+// nextPlace returns the origin of the line after one that came from at. clang's
+// markers are # 12 "file" flags, with escapes in the name; flang's are
+// #line "file" 12, with none, or #line 12.
 func nextPlace(at source.Pos, line, dir string) source.Pos {
 	at.Line++
 	marker, ok := strings.CutPrefix(line, "#")
 	if !ok {
 		return at
 	}
-	digits, name, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(marker, "line")), " ")
-	number, err := strconv.Atoi(digits)
+	marker, name := strings.TrimPrefix(marker, "line"), ""
+	if open, end := strings.IndexByte(marker, '"'), strings.LastIndexByte(marker, '"')+1; open+1 < end {
+		if strings.TrimSpace(marker[:open]) == "" {
+			marker, name = marker[end:], marker[open+1:end-1]
+		} else {
+			name, _ = strconv.Unquote(marker[open:end]) // a malformed name leaves the file as it was
+			marker = marker[:open]
+		}
+	}
+	number, err := strconv.Atoi(strings.TrimSpace(marker))
 	if err != nil {
 		return at
 	}
 	at.Line = number
-	if name, err := strconv.Unquote(name[:strings.LastIndexByte(name, '"')+1]); err == nil {
-		if at.File = filepath.Clean(name); !filepath.IsAbs(name) {
-			at.File = filepath.Join(dir, name)
-		}
+	if filepath.IsAbs(name) {
+		at.File = filepath.Clean(name)
+	} else if name != "" {
+		at.File = filepath.Join(dir, name)
 	}
 	return at
 }
