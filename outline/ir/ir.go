@@ -22,6 +22,8 @@ const (
 	Int64   Type = "i64"
 	Pointer Type = "!core.ptr"
 	MapType Type = "!core.map"
+	// Aggregate is any value with parts, which may be pointers.
+	Aggregate Type = "!core.aggregate"
 )
 
 // Value is an operation's result or a block's argument. Values keep no use

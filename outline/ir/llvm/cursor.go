@@ -1,0 +1,168 @@
+package llvm
+
+import (
+	"strconv"
+	"strings"
+)
+
+// cursor reads tokens from one line. At the end of the line every method gives
+// a zero result, so callers need no bounds checks.
+type cursor struct {
+	text string
+	at   int
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// isNameByte follows the language reference's [-a-zA-Z$._0-9].
+func isNameByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '.' || c == '_' || c == '$' || c == '-'
+}
+
+// peek skips blanks and returns the next byte.
+func (c *cursor) peek() byte {
+	for ; c.at < len(c.text); c.at++ {
+		if b := c.text[c.at]; b != ' ' && b != '\n' {
+			return b
+		}
+	}
+	return 0
+}
+
+func (c *cursor) done() bool { return c.peek() == 0 }
+
+// take consumes b if it is next.
+func (c *cursor) take(b byte) bool {
+	if c.peek() != b {
+		return false
+	}
+	c.at++
+	return true
+}
+
+// word consumes a keyword or a number.
+func (c *cursor) word() string {
+	c.peek()
+	start := c.at
+	for c.at < len(c.text) && (isNameByte(c.text[c.at]) || c.text[c.at] == '+') {
+		c.at++
+	}
+	return c.text[start:c.at]
+}
+
+func (c *cursor) peekWord() string {
+	ahead := *c
+	return ahead.word()
+}
+
+// keyword consumes want if it is the next word.
+func (c *cursor) keyword(want string) bool {
+	if c.peekWord() != want {
+		return false
+	}
+	c.word()
+	return true
+}
+
+func (c *cursor) number() int64 {
+	n, _ := strconv.ParseInt(c.word(), 10, 64)
+	return n
+}
+
+// name consumes a sigil and the bare or quoted name after it.
+func (c *cursor) name() string {
+	if !c.done() {
+		c.at++
+	}
+	return c.label()
+}
+
+// label consumes a bare or quoted name.
+func (c *cursor) label() string {
+	if c.peek() == '"' {
+		return c.quoted()
+	}
+	return c.word()
+}
+
+// quoted consumes a string, whose only escapes are \\ and two hex digits.
+func (c *cursor) quoted() string {
+	if !c.take('"') {
+		return ""
+	}
+	raw, _, _ := strings.Cut(c.text[c.at:], `"`)
+	c.at = min(c.at+len(raw)+1, len(c.text))
+	if !strings.Contains(raw, `\`) {
+		return raw
+	}
+	var b strings.Builder
+	for i := 0; i < len(raw); i++ {
+		if raw[i] != '\\' {
+			b.WriteByte(raw[i])
+		} else if n, err := strconv.ParseUint(raw[i+1:min(i+3, len(raw))], 16, 8); err == nil {
+			b.WriteByte(byte(n))
+			i += 2
+		} else {
+			b.WriteByte('\\')
+			i++
+		}
+	}
+	return b.String()
+}
+
+// skip consumes one token, or a whole bracketed group.
+func (c *cursor) skip() {
+	for depth := 0; !c.done(); {
+		switch b := c.peek(); {
+		case b == '"':
+			c.quoted()
+		case isNameByte(b):
+			c.word()
+		default:
+			c.at++
+			depth += nesting(b)
+		}
+		if depth <= 0 {
+			return
+		}
+	}
+}
+
+func nesting(b byte) int {
+	switch b {
+	case '(', '[', '{', '<':
+		return 1
+	case ')', ']', '}', '>':
+		return -1
+	}
+	return 0
+}
+
+// seek moves to the next b outside a string, and reports whether there is one.
+func (c *cursor) seek(b byte) bool { return c.seekAny(string(b)) != 0 }
+
+// seekAny moves to the next of the bytes outside a string, and returns it.
+func (c *cursor) seekAny(bytes string) byte {
+	for c.at < len(c.text) {
+		switch b := c.text[c.at]; {
+		case b == '"':
+			c.quoted()
+		case strings.IndexByte(bytes, b) >= 0:
+			return b
+		default:
+			c.at++
+		}
+	}
+	return 0
+}
+
+// list calls item for each element up to the closing bracket, which it consumes.
+// Whatever item leaves of an element is skipped.
+func (c *cursor) list(closing byte, item func()) {
+	for !c.done() && !c.take(closing) {
+		item()
+		for !c.done() && c.peek() != closing && !c.take(',') {
+			c.skip()
+		}
+	}
+}

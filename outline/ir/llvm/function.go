@@ -1,0 +1,181 @@
+package llvm
+
+import (
+	"strings"
+
+	"omplens/outline/ir"
+	"omplens/outline/source"
+)
+
+// body reads one function into the operations of outline/ir.
+type body struct {
+	*Module
+	cursor
+	function *ir.Op
+	block    *ir.Block
+	loc      source.Pos
+	result   string // the name of the instruction being read
+
+	values    map[string]*ir.Value
+	blocks    map[string]*ir.Block
+	constants map[constantKey]*ir.Value
+	prologue  []*ir.Op // the constants, which go first so that they dominate every use
+	phis      []phi
+}
+
+// phi is one incoming value of a block argument.
+type phi struct {
+	from, to *ir.Block
+	value    *ir.Value
+}
+
+// Function parses a function. Each call gives new operations. Its "by_reference"
+// attribute lists the parameters that stand for a C++ reference or a captured variable.
+func (m *Module) Function(s *Symbol) *ir.Op {
+	header, rest, _ := strings.Cut(s.Text, "\n")
+	subprogram, _ := attachment(header)
+	op := ir.NewOp(ir.Func, m.position(subprogram)).Set("sym_name", ir.String(s.Name))
+	region := op.AddRegion()
+	if !s.Defined() {
+		return op
+	}
+	b := &body{
+		Module: m, cursor: cursor{text: header}, function: op, block: region.AddBlock("entry"),
+		values: make(map[string]*ir.Value, len(rest)/128), blocks: map[string]*ir.Block{}, constants: map[constantKey]*ir.Value{},
+	}
+	b.parameters()
+	for first := true; rest != "" && rest != "}"; first = false {
+		var line string
+		line, rest = nextInstruction(rest)
+		b.cursor = cursor{text: line}
+		switch {
+		case b.done() || b.peek() == ';':
+		case line[0] != ' ':
+			b.startBlock(first)
+		default:
+			b.instruction()
+		}
+	}
+	b.finish()
+	return op
+}
+
+// nextInstruction cuts off one line, and the lines that continue it: a switch's
+// cases, an invoke's destinations and a landing pad's clauses.
+func nextInstruction(text string) (line, rest string) {
+	end := 0
+	for {
+		i := strings.IndexByte(text[end:], '\n')
+		if i < 0 {
+			return text, ""
+		}
+		end += i + 1
+		next := text[end:]
+		if !strings.HasPrefix(next, "  ]") && (!strings.HasPrefix(next, "   ") || strings.HasPrefix(next, "    #")) {
+			return text[:end-1], next
+		}
+	}
+}
+
+func (b *body) parameters() {
+	var byReference ir.Ints
+	b.seek('@')
+	b.name()
+	b.take('(')
+	b.list(')', func() {
+		if !b.atType() {
+			return
+		}
+		t := b.parseType(&b.cursor, 0)
+		for !b.done() && b.peek() != '%' {
+			if b.peekWord() == "align" {
+				byReference = append(byReference, int64(len(b.block.Args)))
+			}
+			b.skip()
+		}
+		name := b.name()
+		b.values[name] = b.block.AddArg(t.name, hint(name))
+	})
+	if byReference != nil {
+		b.function.Set("by_reference", byReference)
+	}
+}
+
+// hint drops the names that are only numbers.
+func hint(name string) string {
+	if name != "" && isDigit(name[0]) {
+		return ""
+	}
+	return name
+}
+
+func (b *body) startBlock(first bool) {
+	name := b.label()
+	if first {
+		b.blocks[name] = b.block
+		return
+	}
+	b.block = b.blockNamed(name)
+}
+
+// blockNamed returns a block, which may not have been read yet. Only an entry
+// block can go without a label, so a phi's unknown predecessor is the entry.
+func (b *body) blockNamed(name string) *ir.Block {
+	if b.blocks[name] == nil {
+		b.blocks[name] = b.function.Regions[0].AddBlock(hint(name))
+	}
+	return b.blocks[name]
+}
+
+// emit appends an operation at the current instruction's location.
+func (b *body) emit(name string, operands ...*ir.Value) *ir.Op {
+	return b.block.Append(ir.NewOp(name, b.loc, operands...))
+}
+
+// local returns the value of that name, which may not have been defined yet.
+func (b *body) local(name string, t ir.Type) *ir.Value {
+	if b.values[name] == nil {
+		b.values[name] = &ir.Value{Type: t, Name: hint(name)}
+	}
+	return b.values[name]
+}
+
+// define makes the current instruction's name stand for op's result.
+func (b *body) define(op *ir.Op, t ir.Type) *ir.Op {
+	if b.result != "" {
+		v := b.local(b.result, t)
+		v.Type, v.Def, v.Owner = t, op, nil
+		op.Results = []*ir.Value{v}
+	} else if t != void.name {
+		op.AddResult(t)
+	}
+	return op
+}
+
+// finish passes the phis' values along their edges, and defines what was only named.
+func (b *body) finish() {
+	region := b.function.Regions[0]
+	entry := region.Entry()
+	labelled := map[*ir.Block]bool{}
+	for _, block := range region.Blocks {
+		labelled[block] = len(block.Ops) > 0
+		if last := block.Terminator(); last == nil || !last.IsTerminator() {
+			block.Append(ir.NewOp(ir.Unreachable, b.loc))
+		}
+	}
+	for _, p := range b.phis {
+		from := p.from
+		if !labelled[from] {
+			from = entry
+		}
+		jump := from.Edge(p.to)
+		jump.Operands = append(jump.Operands, p.value)
+	}
+	for _, v := range b.values {
+		if v.Def == nil && v.Owner == nil {
+			v.Def = &ir.Op{Name: ir.Undefined, Results: []*ir.Value{v}}
+			b.prologue = append(b.prologue, v.Def)
+		}
+	}
+	entry.Insert(0, b.prologue...)
+}
