@@ -32,3 +32,6 @@ func (b Buffers) Exists(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
+
+// BOM is the byte order mark with which some editors begin a file.
+const BOM = "\uFEFF"

@@ -4,10 +4,22 @@
 package database
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
 
 	"omplens/device"
 )
+
+// maxSize bounds a database, well above that of the largest projects.
+const maxSize = 1 << 30
 
 // Options are the user's own settings, which apply to every file.
 type Options struct {
@@ -16,66 +28,151 @@ type Options struct {
 	Dir   string   // the working directory if empty
 }
 
-// A Language is a source language.
-type Language int
-
-// The languages.
-const (
-	Unknown Language = iota
-	C
-	CXX
-	Fortran
-)
-
-// LanguageOf returns the language that a file's extension implies, headers included.
-func LanguageOf(file string) Language { return Unknown }
-
-// IsHeader reports whether a file's extension marks it as one that others include.
-func IsHeader(file string) bool { return false }
-
-// A Command says how to compile one file.
-type Command struct {
-	File      string
-	Language  Language
-	FixedForm bool     // Fortran only
-	Flags     []string // in clang's or flang's spelling, with absolute paths
-	Arch      string   // never empty
-	LTO       bool     // the build optimises device code at link time
-	From      string   // the file whose entry gave the flags: File itself, a neighbour, or none
-	Arguments []string // that entry as written, before the allow-list; never run
+// A Database is an immutable set of commands. It is safe for concurrent use.
+type Database struct {
+	options Options
+	entries map[string]*entry
+	files   []string // the keys of entries, sorted
+	common  *entry   // compile_flags.txt
 }
 
-// Equal reports whether two commands compile the same file in the same way.
-func (c Command) Equal(d Command) bool { return false }
-
-// Candidates returns the paths at which a database for the files of dir may lie, best first.
-// A non-empty build is the folder, or the database, that the user named.
-func Candidates(dir, build string) []string { return nil }
-
-// Locate returns the first of the Candidates that exists. With none it returns "", which is an
-// error only if the user named a build.
-func Locate(dir, build string) (string, error) { return "", errors.ErrUnsupported }
-
-// A Database is an immutable set of commands. It is safe for concurrent use.
-type Database struct{}
+// An entry is one element of compile_commands.json. Once loaded, its paths are absolute and
+// Arguments begins with the compiler, or a launcher in front of it.
+type entry struct {
+	Directory string   `json:"directory"`
+	File      string   `json:"file"`
+	Command   string   `json:"command"`
+	Arguments []string `json:"arguments"`
+}
 
 // Load reads a database. The path "" gives an empty one, whose commands hold only the options.
-func Load(path string, o Options) (*Database, error) { return nil, errors.ErrUnsupported }
-
-// Files returns the C, C++ and Fortran files that have an entry, sorted.
-func (db *Database) Files() []string { return nil }
-
-// Command returns the command of any file. One with no entry borrows the flags of its nearest
-// neighbour in the same language.
-func (db *Database) Command(file string) Command { return Command{} }
-
-// Includer returns a source file that includes header, directly or not, judging by the text of
-// the include lines alone. It tries the preferred files first, and then the database's files
-// and the sources near the header, nearest first.
-func (db *Database) Includer(header string, preferred []string, buffers device.Buffers) (string, bool) {
-	return "", false
+func Load(path string, o Options) (*Database, error) {
+	if o.Arch != "" {
+		if err := device.CheckArch(o.Arch); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
+		return nil, err
+	}
+	db := &Database{options: o, entries: map[string]*entry{}}
+	if path == "" {
+		return db, nil
+	}
+	if err := db.read(absolute(o.Dir, path)); err != nil {
+		return nil, fmt.Errorf("cannot read %s (%w): generate it again, or remove it", path, err)
+	}
+	db.files = slices.Sorted(maps.Keys(db.entries))
+	return db, nil
 }
 
-// HeaderCommand returns the command that compiles a header alone, with the flags and language
-// of a file that includes it.
-func (db *Database) HeaderCommand(header, includer string) Command { return Command{} }
+func (db *Database) read(path string) error {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxSize) {
+		return errors.New("it is not a plain file of at most 1 GiB")
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	text := strings.TrimPrefix(string(data), device.BOM)
+	if filepath.Ext(path) == ".txt" {
+		db.readFlags(path, text)
+		return nil
+	}
+	return db.readCommands(path, text)
+}
+
+// readFlags reads one argument from each line.
+func (db *Database) readFlags(path, text string) {
+	db.common = &entry{Directory: filepath.Dir(path), Arguments: []string{"clang"}}
+	for line := range strings.Lines(text) {
+		if arg := strings.TrimSpace(line); arg != "" {
+			db.common.Arguments = append(db.common.Arguments, arg)
+		}
+	}
+}
+
+// readCommands keeps the first entry of each file.
+func (db *Database) readCommands(path, text string) error {
+	var entries []entry
+	if err := json.Unmarshal([]byte(text), &entries); err != nil {
+		return err
+	}
+	for i := range entries {
+		e := &entries[i]
+		if len(e.Arguments) == 0 {
+			var err error
+			if e.Arguments, err = shlex.Split(e.Command); err != nil {
+				return fmt.Errorf("the command of entry %d: %w", i+1, err)
+			}
+		}
+		if e.File == "" || len(e.Arguments) == 0 {
+			return fmt.Errorf("entry %d lacks its file or its command", i+1)
+		}
+		e.Command = ""
+		e.Directory = absolute(filepath.Dir(path), e.Directory)
+		e.File = absolute(e.Directory, e.File)
+		if db.entries[e.File] == nil && e.language() != Unknown {
+			db.entries[e.File] = e
+		}
+	}
+	return nil
+}
+
+// Files returns the C, C++ and Fortran files that have an entry, sorted.
+func (db *Database) Files() []string { return slices.Clone(db.files) }
+
+// entryFor returns the entry that gives a file its flags, or nil.
+func (db *Database) entryFor(file string) *entry {
+	if db.common != nil {
+		return db.common
+	}
+	if e := db.entries[file]; e != nil {
+		return e
+	}
+	if target, err := filepath.EvalSymlinks(file); err == nil && db.entries[target] != nil {
+		return db.entries[target]
+	}
+	language := LanguageOf(file)
+	var cousin *entry // C can borrow from C++, and C++ from C
+	for _, neighbour := range byDistance(file, db.files) {
+		e := db.entries[neighbour]
+		switch other := e.language(); {
+		case (other == Fortran) != (language == Fortran):
+		case other == language || isShared(file):
+			return e
+		case cousin == nil:
+			cousin = e
+		}
+	}
+	return cousin
+}
+
+// byDistance returns the files in order of the folders between them and origin. Among equals, a
+// file of the same name but for its extension comes first.
+func byDistance(origin string, files []string) []string {
+	from := strings.Split(filepath.Dir(origin), "/")
+	distance := make(map[string]int, len(files))
+	for _, file := range files {
+		to := strings.Split(filepath.Dir(file), "/")
+		shared := 0
+		for shared < min(len(from), len(to)) && from[shared] == to[shared] {
+			shared++
+		}
+		distance[file] = (len(from)-shared)<<16 + (len(to)-shared)<<1
+		if stem(file) != stem(origin) {
+			distance[file]++
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(files), func(a, b string) int { return distance[a] - distance[b] })
+}
+
+func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
+
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}

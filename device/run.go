@@ -1,0 +1,99 @@
+package device
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+)
+
+var errClosed = errors.New("the toolchain is closed")
+
+// A Job is one run of a tool, in a private working directory.
+type Job struct {
+	Tool  Tool
+	Args  []string
+	Input string // standard input
+}
+
+// Output is what a tool printed.
+type Output struct {
+	Stdout, Stderr string
+	Failed         bool // it exited with status 1, as LLVM's tools do for bad input
+}
+
+// Run runs a job to its end. Any status but 0 or 1 is a *CrashError, which comes with the
+// output. When ctx ends or a limit is passed, the tool and its children are killed before Run
+// returns.
+func (t *Toolchain) Run(ctx context.Context, job Job) (Output, error) {
+	if err := ctx.Err(); err != nil {
+		return Output{}, err
+	}
+	p := t.spares.take(job.Tool)
+	defer t.release()
+	if p == nil {
+		var err error
+		if p, err = t.start(job.Tool, job.Args, nil); err != nil {
+			return Output{}, err
+		}
+	}
+	go p.feed(job)
+
+	timer := time.NewTimer(t.options.Timeout)
+	defer timer.Stop()
+	select {
+	case <-p.done:
+	case <-ctx.Done():
+		p.kill(ctx.Err())
+	case <-timer.C:
+		p.kill(&TimeoutError{Tool: job.Tool.Name(), Limit: t.options.Timeout})
+	}
+	<-p.done
+	if p.killed != nil {
+		return Output{}, p.killed
+	}
+	status := p.cmd.ProcessState
+	out := Output{Stdout: p.stdout.text.String(), Stderr: p.stderr.text.String(), Failed: status.ExitCode() == 1}
+	if !status.Success() && !out.Failed {
+		return out, &CrashError{Tool: job.Tool.Name(), Status: status.String(), Output: out.Summary()}
+	}
+	return out, nil
+}
+
+// Filter runs a tool that has no source to complain of, and returns what it prints. Its
+// refusal is a *RejectedError with the given remedy.
+func (t *Toolchain) Filter(ctx context.Context, job Job, remedy string) (string, error) {
+	out, err := t.Run(ctx, job)
+	if err == nil && out.Failed {
+		err = &RejectedError{Tool: job.Tool.Name(), Message: out.Summary(), Remedy: remedy}
+	}
+	return out.Stdout, err
+}
+
+// Unexplained returns the error for a tool that failed with no diagnostic, or left no output.
+func (o Output) Unexplained(tool Tool) error {
+	status := "no output"
+	if o.Failed {
+		status = "exit status 1"
+	}
+	return &CrashError{Tool: tool.Name(), Status: status, Output: o.Summary()}
+}
+
+// tellingLines match the lines that explain a failure, best first.
+var tellingLines = []*regexp.Regexp{
+	regexp.MustCompile(`(?m)^.*(error:|LLVM ERROR|Assertion|UNREACHABLE).*$`),
+	regexp.MustCompile(`(?m)^[1-9]\.\t.*$`), // a frame of LLVM's own stack dump, after the arguments
+	regexp.MustCompile(`\S.*`),
+}
+
+// Summary returns the one line of standard error that best explains a failure.
+func (o Output) Summary() string {
+	const window, longest = 64 << 10, 400
+	for _, pattern := range tellingLines {
+		if line := pattern.FindString(o.Stderr[:min(len(o.Stderr), window)]); line != "" {
+			return strings.TrimSpace(line[:min(len(line), longest)])
+		}
+	}
+	return ""
+}

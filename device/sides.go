@@ -1,0 +1,24 @@
+package device
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/sourcegraph/conc"
+)
+
+// BothSides compiles for the host and the device at once. The host's error comes first, and
+// makes the device's work needless.
+func BothSides(ctx context.Context, compile func(context.Context, Side) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var deviceErr error
+	var group conc.WaitGroup
+	group.Go(func() { deviceErr = compile(ctx, Device) })
+	hostErr := compile(ctx, Host)
+	if hostErr != nil {
+		cancel()
+	}
+	group.Wait()
+	return cmp.Or(hostErr, deviceErr)
+}
