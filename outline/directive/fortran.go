@@ -113,7 +113,7 @@ func (s *fortranScanner) read(n int) fortranLine {
 		l.kind = statement // any mark in column 6 continues one
 	case rest[0] == '#':
 		l.kind = preprocessor
-	case rest[0] != '!' && (!s.fixed || l.sentinel > 0 || !strings.Contains("cC*", rest[:1])):
+	case rest[0] != '!' && (!s.fixed || l.sentinel > 0 || !strings.ContainsAny(rest[:1], "cC*")):
 		l.kind = statement
 	case s.fixed && l.sentinel > 0, len(rest) < sentinelWidth || !strings.EqualFold(rest[1:sentinelWidth], "$omp"):
 		l.kind = comment

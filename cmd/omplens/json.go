@@ -1,0 +1,97 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+
+	"omplens/analysis"
+	"omplens/analysis/workspace"
+)
+
+// These types are a contract: fields may be added, never changed. A list is never null.
+type (
+	jsonReport struct {
+		Findings []jsonFinding `json:"findings"`
+		Error    string        `json:"error,omitempty"`
+	}
+	jsonFinding struct {
+		Rule     string `json:"rule"`
+		Severity string `json:"severity"`
+		Variable string `json:"variable"`
+		place
+		EndLine   int           `json:"endLine"`
+		EndColumn int           `json:"endColumn"`
+		Message   string        `json:"message"`
+		Related   []jsonRelated `json:"related"`
+		Fixes     [0]struct{}   `json:"fixes"`
+	}
+	jsonRelated struct {
+		place
+		Message string `json:"message"`
+	}
+
+	jsonOutline struct {
+		Kernels []jsonKernel `json:"kernels"`
+	}
+	jsonKernel struct {
+		Name       string          `json:"name"`
+		Entry      string          `json:"entry"`
+		Parent     string          `json:"parent"`
+		File       string          `json:"file"`
+		Line       int             `json:"line"`
+		Construct  string          `json:"construct"`
+		Mode       string          `json:"mode,omitempty"`
+		Parameters []jsonParameter `json:"parameters"`
+		Results    []jsonParameter `json:"results"`
+	}
+	jsonParameter struct {
+		Name string `json:"name"`
+		Type string `json:"type"`
+	}
+)
+
+// reportAsJSON takes the error, if any, that kept the check from running.
+func reportAsJSON(report *workspace.Report, err error) jsonReport {
+	out := jsonReport{Findings: convert(report.Findings, func(f analysis.Finding) jsonFinding {
+		end := placeOf(report.Sources, f.Range.End())
+		return jsonFinding{
+			Rule: f.Rule, Severity: f.Severity.String(), Variable: f.Variable, Message: f.Message,
+			place: placeOf(report.Sources, f.Range.Pos), EndLine: end.Line, EndColumn: end.Column,
+			Related: convert(f.Related, func(r analysis.Related) jsonRelated {
+				return jsonRelated{placeOf(report.Sources, r.Range.Pos), r.Message}
+			}),
+		}
+	})}
+	if err != nil {
+		out.Error = err.Error()
+	}
+	return out
+}
+
+func kernelsAsJSON(kernels []*workspace.Kernel) jsonOutline {
+	parameter := func(p analysis.Parameter) jsonParameter { return jsonParameter{p.Name, p.Type} }
+	return jsonOutline{convert(kernels, func(k *workspace.Kernel) jsonKernel {
+		s := k.Signature
+		return jsonKernel{
+			Name: s.Name, Entry: s.Entry, Parent: s.Parent, File: shortPath(s.Range.File), Line: s.Range.Line,
+			Construct: s.Construct, Mode: s.Mode,
+			Parameters: convert(s.Parameters, parameter), Results: convert(s.Results(), parameter),
+		}
+	})}
+}
+
+// convert maps a slice to one that is never nil.
+func convert[From, To any](from []From, f func(From) To) []To {
+	to := make([]To, len(from))
+	for i, v := range from {
+		to[i] = f(v)
+	}
+	return to
+}
+
+func writeJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false) // A->val stays readable
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"omplens/analysis"
+	"omplens/analysis/workspace"
+	"omplens/outline/source"
+)
+
+// findingsAsText lays findings out as compilers do, so that editors and CI can find their places.
+func findingsAsText(report *workspace.Report) string {
+	var text strings.Builder
+	entry := func(r source.Range, message string) {
+		if r.File != "" {
+			message = placeOf(report.Sources, r.Pos).String() + ": " + message
+		}
+		text.WriteString(printable(message) + "\n" + excerpt(report.Sources, r))
+	}
+	for _, f := range report.Findings {
+		entry(f.Range, fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Rule))
+		for _, r := range f.Related {
+			entry(r.Range, "note: "+r.Message)
+		}
+		text.WriteString("\n")
+	}
+	return text.String()
+}
+
+func summary(report *workspace.Report) string {
+	counts := map[analysis.Severity]int{}
+	for _, f := range report.Findings {
+		counts[f.Severity]++
+	}
+	var kinds []string
+	for severity := analysis.Error; severity <= analysis.Information; severity++ {
+		noun := severity.String()
+		if severity == analysis.Information {
+			noun = "remark"
+		}
+		if n := counts[severity]; n > 0 {
+			kinds = append(kinds, count(n, noun))
+		}
+	}
+
+	scope := fmt.Sprintf(" in %s with %s.", count(len(report.Files), "file"), count(report.Kernels, "kernel"))
+	switch {
+	case len(kinds) == 0:
+		return "No findings" + scope + "\n"
+	case report.Incomplete():
+		scope += " Some code was not analysed."
+	}
+	return fmt.Sprintf("%s%s To learn about a rule: omplens explain %s\n", strings.Join(kinds, ", "), scope, report.Findings[0].Rule)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
