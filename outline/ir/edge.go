@@ -35,7 +35,7 @@ func (b *Block) Edge(next *Block) *Op {
 	return edge.Append(&Op{Name: Jump, Loc: last.Loc, Successors: []*Block{next}})
 }
 
-const edgeName = "edge"
+const edgeName = "split.edge"
 
 // Become turns op into another operation, and keeps its place and its results.
 func (op *Op) Become(name string, operands ...*Value) *Op {

@@ -36,20 +36,13 @@ type Unit struct {
 	Targets, Data []*ir.Op
 	// Host and Device give raised functions and globals.
 	Host, Device ir.Symbols
-	// Globalized lists the locals that the compiler took off the stack.
-	Globalized []Globalized
+	// Globalized returns the Alloc that an optimiser's remark on some line is about,
+	// or nil. It is itself nil for a compiler that globalizes nothing.
+	Globalized func(line int) *ir.Op
 	// Problems lists what could not be raised, so that no silence is an accident.
 	Problems []Problem
 
 	directives directives
-}
-
-// Globalized is a local that may be shared between threads, so the compiler
-// allocates it from the runtime and leaves it to the optimiser to undo that.
-type Globalized struct {
-	Alloc *ir.Op // in a function of Unit.Device
-	// Tag is the line number by which the optimiser's remarks refer to it.
-	Tag int
 }
 
 // Problem is a part of the unit that will not be analysed.

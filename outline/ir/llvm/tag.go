@@ -2,48 +2,51 @@ package llvm
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
-// FirstTag is the line number of the first call that [Module.TagCalls] tags. No
-// source file is as long.
-const FirstTag = 1 << 30
+// firstTag is a line number that no source file reaches.
+const firstTag = 1 << 30
+
+// Call names one call by its function and its result.
+type Call struct{ Function, Result string }
 
 // TagCalls returns the module's text with a line number of its own on every call
-// of callee, counted from FirstTag in the module's order. An optimiser's remark
-// then names one call, even where a macro or a template put several at one place.
-func (m *Module) TagCalls(callee string) string {
+// of callee, and the call that has each. An optimiser's remark then names one
+// call, even where a macro or a template put several at one place.
+func (m *Module) TagCalls(callee string) (string, map[int]Call) {
 	var out, locations strings.Builder
 	out.Grow(len(m.text))
-	copied, calls := 0, 0
+	calls := map[int]Call{}
+	copied := 0
 	for _, s := range m.order {
-		if !s.Defined() || !s.Calls(callee) {
+		if !s.Calls(callee) {
 			continue
 		}
 		header, _, _ := strings.Cut(s.Text, "\n")
 		scope, _ := attachment(header)
-		at := s.offset
+		end := s.offset
 		for line := range strings.Lines(s.Text) {
-			start := at
-			at += len(line)
-			if !strings.Contains(line, "@"+callee+"(") {
-				continue
-			}
-			calls++
+			end += len(line)
 			id, reference := attachment(line)
-			if id == noNode {
+			if id == noNode || !strings.Contains(line, "@"+callee+"(") {
 				continue
 			}
-			tag := len(m.nodes) + calls - 1
-			fmt.Fprintf(&out, "%s!%d", m.text[copied:start+reference], tag)
-			fmt.Fprintf(&locations, "!%d = !DILocation(line: %d, column: 1, scope: !%d)\n", tag, FirstTag+calls-1, scope)
-			copied = start + reference + len(fmt.Sprintf("!%d", id))
+			reference += end - len(line)
+			location, tag := len(m.nodes)+len(calls), firstTag+len(calls)
+			fmt.Fprintf(&out, "%s!%d", m.text[copied:reference], location)
+			fmt.Fprintf(&locations, "!%d = !DILocation(line: %d, column: 1, scope: !%d)\n", location, tag, scope)
+			copied = reference + len("!"+strconv.Itoa(id))
+			c := cursor{text: line}
+			c.peek()
+			calls[tag] = Call{Function: s.Name, Result: c.name()}
 		}
 	}
-	return out.String() + m.text[copied:] + "\n" + locations.String()
+	return out.String() + m.text[copied:] + "\n" + locations.String(), calls
 }
 
-// Calls reports whether s calls a function whose name starts with prefix.
+// Calls reports whether s is a function that names a symbol starting with prefix.
 func (s *Symbol) Calls(prefix string) bool {
 	_, body, _ := strings.Cut(s.Text, "\n")
 	return strings.Contains(body, "@"+prefix)

@@ -1,0 +1,114 @@
+// Package clang raises the LLVM IR that clang prints for the host and for the
+// device. Clang has torn each region in two: a runtime call with tables of maps,
+// and a kernel behind wrappers and callbacks. This package joins them again.
+//
+// It imports the rest of outline, and starts no process.
+package clang
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"omplens/outline/ir"
+	"omplens/outline/ir/llvm"
+	"omplens/outline/raise"
+)
+
+// Unit is a raised C or C++ translation unit.
+type Unit struct {
+	*raise.Unit
+	host, device *llvm.Module
+	thunks       map[string]bool // the host functions that only launch a deferred construct
+	launched     map[string]bool // by entry name
+	pairs        int64           // the target data constructs so far
+	globals      map[string]*ir.Variable
+}
+
+// Raise joins the two modules of a translation unit.
+func Raise(in raise.Input) (*Unit, error) {
+	host, err := llvm.Read(in.Host)
+	if err != nil {
+		return nil, fmt.Errorf("reading the host module: %w", err)
+	}
+	device, err := llvm.Read(in.Device)
+	if err != nil {
+		return nil, fmt.Errorf("reading the device module: %w", err)
+	}
+	u := &Unit{Unit: raise.NewUnit(in), host: host, device: device, thunks: map[string]bool{}, launched: map[string]bool{}}
+	u.Host = &symbols{module: host, raised: map[string]*ir.Op{}, rewrite: u.raiseConstructs}
+	u.Device = &symbols{module: device, raised: map[string]*ir.Op{}, rewrite: func(f *ir.Op) { u.lowerRuntime(device, f, nil) }}
+
+	// A function precedes its thunks, so each is known for one before its turn.
+	for _, s := range host.Symbols() {
+		if !u.thunks[s.Name] && !strings.HasPrefix(s.Name, entryPrefix) && hasConstructs(s) {
+			u.Host.Lookup(s.Name)
+		}
+	}
+	for _, s := range device.Symbols() {
+		if isKernel(s) && !u.launched[s.Name] {
+			u.raiseUnlaunched(s)
+		}
+	}
+	slices.SortStableFunc(u.Targets, func(a, b *ir.Op) int {
+		return cmp.Or(a.Loc.Compare(b.Loc), cmp.Compare(a.Text("entry"), b.Text("entry")))
+	})
+	for _, target := range u.Targets {
+		if err := ir.Verify(target.Enclosing(ir.Func)); err != nil {
+			return nil, fmt.Errorf("raising %s: %w", target.Text("parent"), err)
+		}
+	}
+	return u, nil
+}
+
+// symbols raises a module's functions and globals as they are asked for.
+type symbols struct {
+	module  *llvm.Module
+	raised  map[string]*ir.Op
+	rewrite func(function *ir.Op)
+}
+
+func (t *symbols) Lookup(name string) *ir.Op {
+	s := t.module.Aliasee(t.module.Symbol(name))
+	if s == nil {
+		return nil
+	}
+	if op := t.raised[s.Name]; op != nil {
+		return op
+	}
+	if !s.Function {
+		t.raised[s.Name] = t.module.Global(s)
+		return t.raised[s.Name]
+	}
+	op := t.module.Function(s).Set("name", ir.String(spelling(s.Name)))
+	t.raised[s.Name] = op
+	if op.Body() != nil {
+		t.rewrite(op)
+		raise.Tidy(op)
+	}
+	return op
+}
+
+// spelling returns a function's qualified name, without template arguments or parameters.
+func spelling(symbol string) string {
+	// A variant's symbol is its base name, then its selector in "$ompvariant$...".
+	name, _, _ := strings.Cut(demangle.Filter(symbol, demangle.NoParams, demangle.NoEnclosingParams, demangle.NoTemplateParams), "$ompvariant")
+	return strings.ReplaceAll(name, "(anonymous namespace)::", "")
+}
+
+const entryPrefix = "__omp_offloading_"
+
+// entryName matches a kernel's symbol: a file's identity, the parent, the line, and an ordinal.
+var entryName = regexp.MustCompile(`^` + entryPrefix + `[0-9a-f]+_[0-9a-f]+_(.+)_l\d+(?:_\d+)?$`)
+
+func isKernel(s *llvm.Symbol) bool {
+	return s.Defined() && strings.HasPrefix(s.Name, entryPrefix) && !strings.HasPrefix(s.Text, "define internal ") &&
+		entryName.MatchString(s.Name)
+}
+
+// origin returns the symbol of the function that a kernel came from.
+func origin(entry string) string { return entryName.ReplaceAllString(entry, "$1") }

@@ -1,0 +1,75 @@
+package clang
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"omplens/outline/ir"
+	"omplens/outline/ir/llvm"
+)
+
+// OptimiserInput returns the device module, tagged so that Unit.Globalized can
+// tell which local a remark is about. It is not needed if nothing is globalized
+// and every kernel already runs in SPMD mode.
+func (u *Unit) OptimiserInput() (text string, needed bool) {
+	generic := slices.ContainsFunc(u.Targets, func(t *ir.Op) bool { return t.Text("mode") == "generic" })
+	if !generic && u.device.Symbol(allocShared) == nil {
+		return "", false
+	}
+	text, tags := u.device.TagCalls(allocShared)
+	u.Globalized = func(line int) *ir.Op {
+		if call, tagged := tags[line]; tagged {
+			function := u.Device.Lookup(call.Function)
+			for op := range function.All() {
+				if op.Name == ir.Alloc && op.Parent() == function && op.Text("globalized") == call.Result {
+					return op
+				}
+			}
+		}
+		return nil
+	}
+	return text, true
+}
+
+// Extract returns a standalone LLVM module of one kernel, under its entry name
+// and with the runtime's calling convention.
+func (u *Unit) Extract(entry string) (string, error) {
+	if s := u.device.Symbol(entry); s == nil || !isKernel(s) {
+		return "", fmt.Errorf("the device module has no kernel %s", entry)
+	}
+	kept := u.device.Closure(entry)
+	for _, s := range u.device.Symbols() {
+		if u.accompanies(s, kept) {
+			maps.Copy(kept, u.device.Closure(s.Name))
+		}
+	}
+	return u.device.Extract(kept), nil
+}
+
+// accompanies reports whether a kernel needs a symbol that it never names: the
+// runtime finds it by its name, or runs it to set up a global that the kernel uses.
+func (u *Unit) accompanies(s *llvm.Symbol, kept map[string]bool) bool {
+	switch {
+	case strings.HasPrefix(s.Name, "__omp_rtl_") || strings.HasPrefix(s.Name, "__oclc_"):
+		return true
+	case strings.HasPrefix(s.Name, ".offloading.entry."):
+		return kept[strings.TrimPrefix(s.Name, ".offloading.entry.")]
+	case !u.isConstructor(s):
+		return false
+	}
+	for name := range u.device.Closure(s.Name) {
+		if global := u.device.Symbol(name); kept[name] && !global.Function && !u.Device.Lookup(name).Has("constant") {
+			return true
+		}
+	}
+	return false
+}
+
+func (u *Unit) isConstructor(s *llvm.Symbol) bool {
+	return s.Function && slices.ContainsFunc([]string{"llvm.global_ctors", "llvm.global_dtors"}, func(name string) bool {
+		list := u.device.Symbol(name)
+		return list != nil && slices.Contains(list.References(), s.Name)
+	})
+}

@@ -1,0 +1,112 @@
+package clang
+
+import (
+	"strings"
+
+	"omplens/outline/ir"
+)
+
+// The bits of a map type, from OpenMPOffloadMappingFlags in LLVM's OMPConstants.h.
+const (
+	mapTo          = 0x1
+	mapFrom        = 0x2
+	mapAlways      = 0x4
+	mapDelete      = 0x8
+	mapPointee     = 0x10 // the entry is a pointer and what it points to
+	mapParameter   = 0x20
+	mapReturn      = 0x40
+	mapPrivate     = 0x80
+	mapLiteral     = 0x100
+	mapImplicit    = 0x200
+	mapPresent     = 0x1000
+	mapAttach      = 0x4000
+	mapMemberShift = 48 // above this stands the parent's index, plus one
+)
+
+var mapFlags = map[int64]ir.MapFlags{
+	mapTo: ir.To, mapFrom: ir.From, mapAlways: ir.Always, mapDelete: ir.Delete, mapPresent: ir.Present, mapReturn: ir.UseDevice,
+}
+
+// entry is one row of a construct's tables.
+type entry struct {
+	bits int64
+	item *ir.Item
+	info *ir.Op
+}
+
+// entries reads a construct's tables. New operations that they need go before anchor.
+func (h *hostFunction) entries(c construct, anchor *ir.Op) []entry {
+	types, names := h.host.Initializer(c.types), h.host.Initializer(c.names)
+	if c.constantSizes == "" && c.sizes != nil {
+		table, _, _ := c.sizes.Base()
+		c.constantSizes = h.filled.copies[table]
+	}
+	sizes := h.host.Initializer(c.constantSizes)
+	entries := make([]entry, c.count)
+	for i := range entries {
+		element := func(table *ir.Value, otherwise int64) *ir.Value {
+			if v := h.filled.at(table, int64(i)*wordSize); v != nil {
+				return v
+			}
+			constant := ir.NewConstant(otherwise, ir.Int64, anchor.Loc)
+			insertBefore(anchor, constant)
+			return constant.Result()
+		}
+		e := &entries[i]
+		e.bits = types.At(i).Number
+		e.item = newItem(e.bits, h.host.Initializer(names.At(i).Symbol).Text)
+		if mapper := h.filled.at(c.mappers, int64(i)*wordSize); mapper != nil && mapper.Symbol() != "" {
+			e.item.Flags |= ir.Mapper
+		}
+		e.info = ir.NewOp(ir.MapInfo, anchor.Loc, element(c.bases, 0), element(c.begins, 0), element(c.sizes, sizes.At(i).Number))
+		e.info.Set("item", e.item).AddResult(ir.MapType)
+	}
+	hideBookkeeping(entries)
+	for _, e := range entries {
+		e.setVariable(h.variable(e.item.Variable.Name, anchor.Loc))
+	}
+	return entries
+}
+
+// newItem reads an entry's type, and its name in the form ";name;file;line;column;;".
+func newItem(bits int64, label string) *ir.Item {
+	spelling, _, _ := strings.Cut(strings.TrimPrefix(label, ";"), ";")
+	item := &ir.Item{Spelling: spelling, Capture: ir.NotPassed, Implicit: bits&mapImplicit != 0, Variable: &ir.Variable{}}
+	if names := ir.ParseDesignator(spelling, false).Names(); len(names) > 0 {
+		item.Variable.Name = names[0]
+	}
+	for bit, flag := range mapFlags {
+		if bits&bit != 0 {
+			item.Flags |= flag
+		}
+	}
+	lambdaCapture := bits&mapLiteral != 0 && bits&mapPointee != 0
+	item.Hidden = bits&mapAttach != 0 || lambdaCapture || item.Variable.Name == "" || strings.HasPrefix(label, ";unknown;unknown;")
+	return item
+}
+
+// hideBookkeeping marks the entries that only hold others together: the extent of
+// a structure's mapped members, and each pointer on the way to a section.
+func hideBookkeeping(entries []entry) {
+	for i, e := range entries {
+		if parent := int(uint64(e.bits)>>mapMemberShift) - 1; 0 <= parent && parent < len(entries) && !e.item.Hidden {
+			whole := entries[parent]
+			whole.item.Hidden = whole.item.Hidden || whole.bits&(mapTo|mapFrom|mapReturn) == 0
+		}
+		if i > 0 && e.bits&mapPointee != 0 && !e.item.Hidden {
+			previous := entries[i-1]
+			previous.item.Hidden = previous.item.Hidden || previous.item.Spelling == e.item.Spelling && previous.bits&(mapTo|mapFrom) == 0
+		}
+	}
+}
+
+// setVariable gives the item its variable, if v is known, and with it its type.
+func (e entry) setVariable(v *ir.Variable) {
+	if v == nil {
+		return
+	}
+	e.item.Variable, e.item.Type = v, nil
+	if storage, ok := ir.ParseDesignator(e.item.Spelling, false).Follow(v.Type); ok {
+		e.item.Type = storage.Named
+	}
+}

@@ -1,0 +1,130 @@
+package clang
+
+import (
+	"slices"
+	"strings"
+
+	"omplens/outline/ir"
+	"omplens/outline/ir/llvm"
+)
+
+const (
+	offloadPrefix = "__tgt_target_"
+	launchKernel  = "__tgt_target_kernel"
+)
+
+// dataCalls gives the operation of each data routine, without its suffix.
+var dataCalls = map[string]string{
+	"__tgt_target_data_begin": ir.EnterData, "__tgt_target_data_end": ir.ExitData, "__tgt_target_data_update": ir.Update,
+}
+
+// construct is a decoded call of the offload runtime.
+type construct struct {
+	operation string
+	entry     string // of a kernel
+	oneTeam   bool
+	nowait    bool
+	count     int64
+	// The tables, which have one element for each entry. Those that are constant are named.
+	bases, begins, sizes, mappers *ir.Value
+	constantSizes, types, names   string
+}
+
+// decode reads a runtime call, whose signature is in LLVM's offload/include/omptarget.h.
+func decode(call *ir.Op, filled stores) (construct, bool) {
+	callee, args := call.Text("callee"), call.Operands
+	var c construct
+	var table []*ir.Value // the count, then bases, begins, sizes, types, names and mappers
+	routine, _, _ := strings.Cut(strings.Replace(callee, "_nowait", "", 1), "_mapper")
+	switch {
+	case callee == launchKernel && len(args) == 6:
+		teams, constant := args[2].Constant()
+		c = construct{operation: ir.Target, oneTeam: constant && teams == 1}
+		c.entry = strings.TrimSuffix(strings.TrimPrefix(args[4].Symbol(), "."), ".region_id")
+		for _, offset := range []int64{4, 8, 16, 24, 32, 40, 48} { // KernelArgsTy, after its version
+			table = append(table, filled.at(args[5], offset))
+		}
+		flags := filled.at(args[5], 64)
+		if flags == nil || slices.Contains(table, nil) {
+			return c, false
+		}
+		n, _ := flags.Constant()
+		c.nowait = n&1 != 0
+		discard(args[5])
+	case dataCalls[routine] != "" && len(args) >= 9:
+		c, table = construct{operation: dataCalls[routine], nowait: strings.Contains(callee, "_nowait")}, args[2:9]
+	default:
+		return c, false
+	}
+	c.count, _ = table[0].Constant()
+	c.bases, c.begins, c.sizes, c.mappers = table[1], table[2], table[3], table[6]
+	c.constantSizes, c.types, c.names = table[3].Symbol(), table[4].Symbol(), table[5].Symbol()
+	return c, true
+}
+
+func hasConstructs(s *llvm.Symbol) bool {
+	return s.Calls(offloadPrefix) || s.Calls("__kmpc_omp_target_task_alloc") || s.Calls("__kmpc_omp_task_alloc")
+}
+
+// hostFunction is a host function whose runtime calls are being raised.
+type hostFunction struct {
+	*Unit
+	op     *ir.Op
+	filled stores
+	open   map[*ir.Value]*ir.Op // each target data construct, by its table
+	locals map[string][]*ir.Variable
+}
+
+// raiseConstructs turns a host function's offload calls into operations.
+func (u *Unit) raiseConstructs(function *ir.Op) {
+	h := &hostFunction{Unit: u, op: function, open: map[*ir.Value]*ir.Op{}}
+	for _, call := range calls(function) {
+		callee := call.Text("callee")
+		deferred := strings.HasSuffix(callee, "_task_alloc")
+		if !deferred && !strings.HasPrefix(callee, offloadPrefix) {
+			continue
+		}
+		if h.filled.slots == nil {
+			h.filled = indexStores(function)
+		}
+		if deferred {
+			h.raiseDeferred(call)
+		} else if c, ok := decode(call, h.filled); ok {
+			h.raiseConstruct(c, call)
+			// A launch that succeeds skips the host's fallback.
+			becomeConstant(call, 0)
+		}
+	}
+}
+
+// raiseConstruct puts the construct's operation, and its maps, before anchor.
+func (h *hostFunction) raiseConstruct(c construct, anchor *ir.Op) {
+	op := ir.NewOp(c.operation, anchor.Loc)
+	if c.nowait {
+		op.Set("nowait", ir.Unit{})
+	}
+	discard(c.bases, c.begins, c.sizes, c.mappers)
+	table, _, _ := c.bases.Base()
+	if begin := h.open[table]; begin != nil && c.operation == ir.ExitData {
+		if !begin.Has("pair") {
+			h.pairs++
+			begin.Set("pair", ir.Int(h.pairs))
+		}
+		insertBefore(anchor, op.Set("pair", begin.Get("pair")))
+		h.Data = append(h.Data, op)
+		return
+	}
+	entries := h.entries(c, anchor)
+	for _, e := range entries {
+		insertBefore(anchor, e.info)
+		op.Operands = append(op.Operands, e.info.Result())
+	}
+	if c.operation != ir.Target {
+		h.open[table] = op
+		h.Attach(op)
+		h.Data = append(h.Data, op)
+	} else if !h.joinKernel(op, c, entries) {
+		return
+	}
+	insertBefore(anchor, op)
+}

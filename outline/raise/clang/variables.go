@@ -1,0 +1,77 @@
+package clang
+
+import (
+	"strings"
+
+	"omplens/outline/ir"
+	"omplens/outline/source"
+)
+
+// variable finds what a name in a construct at a given place stands for: the
+// last local of that name that is declared before it, a lambda's capture, or a global.
+func (h *hostFunction) variable(name string, at source.Pos) *ir.Variable {
+	if h.locals == nil {
+		h.locals = map[string][]*ir.Variable{}
+		for op := range h.op.All() {
+			if v := op.Variable(); v != nil {
+				h.locals[v.Name] = append(h.locals[v.Name], v)
+			}
+		}
+	}
+	var found *ir.Variable
+	for _, v := range h.locals[name] {
+		if found == nil || v.Decl.Line <= at.Line && v.Decl.Line > found.Decl.Line {
+			found = v
+		}
+	}
+	for _, this := range h.locals["this"] {
+		// In a lambda, the debug information's "this" is the closure.
+		if captured, ok := this.Type.Element.Member(name); ok && (found == nil || found == this) {
+			return &ir.Variable{Name: name, Type: captured.Type}
+		}
+	}
+	if found != nil {
+		return found
+	}
+	return h.global(name)
+}
+
+// global returns the host's global variable of that name, or nil.
+func (u *Unit) global(name string) *ir.Variable {
+	if u.globals == nil {
+		u.globals = map[string]*ir.Variable{}
+		for _, s := range u.host.Symbols() {
+			if !s.Function && strings.Contains(s.Text, "!dbg !") {
+				if v := u.Host.Lookup(s.Name).Variable(); v != nil {
+					u.globals[v.Name] = v
+				}
+			}
+		}
+	}
+	return u.globals[name]
+}
+
+// captured returns a kernel's captured variables, in the order of its parameters.
+// They are the parameters of the host's fallback, whose body clang moves into a
+// twin when it writes debug information.
+func (u *Unit) captured(entry string) []*ir.Variable {
+	for _, name := range []string{entry + "_debug__", entry} {
+		if s := u.host.Symbol(name); s != nil {
+			return u.host.Parameters(s)
+		}
+	}
+	return nil
+}
+
+// localName recovers a variable's name from its value's, to which LLVM may have
+// added a number. The source decides, unless the declaration is in a macro.
+func (u *Unit) localName(value string, decl source.Pos) string {
+	if f := u.Sources(decl.File); f != nil {
+		r := u.Sources.Word(decl)
+		word := f.Text[f.Offset(r.Line, r.Column):f.Offset(r.EndLine, r.EndColumn)]
+		if suffix, ok := strings.CutPrefix(value, word); ok && strings.Trim(suffix, "0123456789") == "" && word != "" {
+			return word
+		}
+	}
+	return value
+}
