@@ -2,6 +2,7 @@ package device
 
 import (
 	"fmt"
+	"hash/crc32"
 	"os"
 	"syscall"
 )
@@ -31,3 +32,6 @@ func idOf(info os.FileInfo) FileID {
 func (id FileID) EntryPrefix() string {
 	return fmt.Sprintf("__omp_offloading_%x_%x_", id.Device, id.Inode)
 }
+
+// UnsavedID returns a stable stand-in for the ID of a file that is not on disk.
+func UnsavedID(path string) FileID { return FileID{Inode: crc32.ChecksumIEEE([]byte(path))} }

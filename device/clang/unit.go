@@ -1,30 +1,85 @@
 // Package clang compiles C and C++ for the host and the device, fast enough to follow typing.
 // It imports only packages device and database.
+//
+// The device compile emits just the kernels that the host's table lists, so a first compile
+// runs one side after the other. Later ones run both at once, on a prediction of the table
+// that is checked afterwards, and skip the file's opening includes with a preamble.
 package clang
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
 
 	"omplens/device"
 	"omplens/device/database"
 )
 
 // A Unit is one translation unit. It is safe for concurrent use; its compiles take turns.
-type Unit struct{}
+type Unit struct {
+	tools   *device.Toolchain
+	command database.Command
+	edited  atomic.Bool
+
+	turn         chan struct{} // held while the fields below are used
+	last         *history
+	files        []string
+	preamble     *preamble
+	text         string // the file at the last compile
+	headerEdited bool   // a header has changed since the file did
+}
 
 // NewUnit returns the unit of a command. It does no work yet.
-func NewUnit(tools *device.Toolchain, command database.Command) *Unit { return &Unit{} }
+func NewUnit(tools *device.Toolchain, command database.Command) *Unit {
+	return &Unit{tools: tools, command: command, turn: make(chan struct{}, 1), files: []string{command.File}}
+}
 
 // SetEdited says whether the unit is open in an editor. After each compile of an edited unit,
 // its preamble is built in the background if need be, and compilers are started for the next.
-func (u *Unit) SetEdited(edited bool) {}
+func (u *Unit) SetEdited(edited bool) { u.edited.Store(edited) }
 
 // Wait returns when the background work that the last compile started is done.
-func (u *Unit) Wait(ctx context.Context) error { return nil }
+func (u *Unit) Wait(ctx context.Context) error {
+	if err := u.lock(ctx); err != nil {
+		return err
+	}
+	p := u.preamble
+	u.unlock()
+	if p == nil {
+		return nil
+	}
+	return p.wait(ctx)
+}
 
 // Close stops the unit's background work and removes its files.
-func (u *Unit) Close() {}
+func (u *Unit) Close() {
+	u.edited.Store(false)
+	u.turn <- struct{}{}
+	defer u.unlock()
+	u.dropPreamble()
+}
+
+func (u *Unit) lock(ctx context.Context) error {
+	select {
+	case u.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (u *Unit) unlock() { <-u.turn }
+
+func (u *Unit) dropPreamble() {
+	if u.preamble != nil {
+		u.preamble.discard()
+		u.preamble = nil
+	}
+}
 
 // A Result is the unoptimised LLVM text of a unit. Kernels have the names of the real build,
 // and debug information names the user's files, whether or not they were saved.
@@ -46,16 +101,132 @@ type Kernel struct {
 // *device.CompileError, and a cancelled ctx its own error. The result is never nil: after an
 // error it holds Files alone.
 func (u *Unit) Compile(ctx context.Context, buffers device.Buffers) (*Result, error) {
-	return &Result{}, errors.ErrUnsupported
+	if err := u.lock(ctx); err != nil {
+		return &Result{Files: []string{u.command.File}}, err
+	}
+	defer u.unlock()
+	c, err := u.newCompile(ctx, buffers)
+	if err != nil {
+		return &Result{Files: u.files}, err
+	}
+	defer c.close()
+
+	err = u.run(ctx, c)
+	result := &Result{}
+	if err == nil {
+		result = c.result()
+		u.last = c.history(result.Files)
+	} else {
+		// A compile that stops early has not read all that the file needs.
+		result.Files = c.userFiles(slices.Concat(u.files, c.missingHeaders(err)))
+	}
+	u.files = result.Files
+	if u.edited.Load() && ctx.Err() == nil {
+		u.prepare(c)
+	}
+	return result, err
+}
+
+// run compiles with the preamble if that is fresh. A preamble must never change the outcome, so
+// a bad outcome for which it may be to blame is checked without it.
+func (u *Unit) run(ctx context.Context, c *compile) error {
+	if err := u.choosePreamble(ctx, c); err != nil {
+		return err
+	}
+	err := c.run(ctx, u.last)
+	p := c.preamble
+	if p == nil || ctx.Err() != nil {
+		return err
+	}
+	_, rejected := errors.AsType[*device.CompileError](err)
+	_, crashed := errors.AsType[*device.CrashError](err)
+	absent := c.absent
+	suspect := crashed || rejected && !p.proven || err == nil && absent > u.last.absentKernels()
+	if !suspect {
+		p.proven = p.proven || err == nil
+		return err
+	}
+	c.preamble = nil
+	again := c.run(ctx, u.last)
+	if ctx.Err() == nil {
+		p.proven = fmt.Sprint(again) == fmt.Sprint(err) && c.absent == absent
+		p.usable = p.proven
+	}
+	return again
+}
+
+func (u *Unit) choosePreamble(ctx context.Context, c *compile) error {
+	p := u.preamble
+	if p == nil {
+		return nil
+	}
+	if p.tool != c.tool || !strings.HasPrefix(c.text, p.text) {
+		u.dropPreamble()
+		return nil
+	}
+	if !p.doomed(c.buffers) {
+		if err := p.wait(ctx); err != nil {
+			return err
+		}
+		if p.isFresh(c.buffers) {
+			if p.usable {
+				c.preamble = p
+			}
+			return nil
+		}
+	}
+	u.headerEdited = true
+	u.dropPreamble()
+	return nil
+}
+
+// prepare gets ready for the next edit, which is likely to be in the same file as the last.
+// While that is a header, the preamble ends before the user's own headers.
+func (u *Unit) prepare(c *compile) {
+	u.tools.KeepWarm(c.tool, len(c.plan))
+	if opt, err := c.tool.Sibling("opt"); err == nil {
+		u.tools.KeepWarm(opt, 1)
+	}
+	u.headerEdited = u.headerEdited && c.text == u.text
+	u.text = c.text
+	text := preambleOf(c.text, func(name string) bool {
+		return u.headerEdited && slices.ContainsFunc(c.command.IncludePlaces(c.command.File, name), c.buffers.Exists)
+	})
+	if u.preamble != nil && u.preamble.text == text {
+		return
+	}
+	u.dropPreamble()
+	if text != "" {
+		u.preamble = startPreamble(c.frontEnd, text, u.files, maps.Clone(c.buffers))
+	}
 }
 
 // Preprocess returns the host's preprocessed text, with line markers that hold absolute paths.
 func (u *Unit) Preprocess(ctx context.Context, buffers device.Buffers) (string, error) {
-	return "", errors.ErrUnsupported
+	c, err := u.newCompile(ctx, buffers)
+	if err != nil {
+		return "", err
+	}
+	defer c.close()
+	return c.preprocess(ctx, c.overlay, device.Host, c.command.File)
 }
 
 // Remarks optimises a device module as the build would, and returns the distinct remarks on
 // globalization and execution mode.
 func (u *Unit) Remarks(ctx context.Context, deviceIR string) ([]device.Remark, error) {
-	return nil, errors.ErrUnsupported
+	clang, err := u.tools.Clang(ctx)
+	if err != nil {
+		return nil, err
+	}
+	opt, err := clang.Sibling("opt")
+	if err != nil {
+		return nil, err
+	}
+	record, err := u.tools.Filter(ctx, device.Job{Tool: opt, Input: deviceIR, Args: []string{
+		"-passes=default<O2>", "-disable-output", "-disable-verify", "-pass-remarks-output=-", "-pass-remarks-filter=openmp-opt",
+	}}, "check that opt belongs to the same installation as clang")
+	if err != nil {
+		return nil, err
+	}
+	return device.ParseRemarks(record)
 }

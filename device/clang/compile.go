@@ -1,0 +1,165 @@
+package clang
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"omplens/device"
+)
+
+// A compile is one attempt at both sides of a unit.
+type compile struct {
+	*frontEnd
+	*overlay
+	buffers  device.Buffers
+	text     string    // of the unit's own file
+	preamble *preamble // or nil
+
+	ir      [2]string   // by side
+	headers [2][]string // by side
+	table   table       // the host's
+	absent  int         // kernels in the table that the device does not define
+}
+
+func (u *Unit) newCompile(ctx context.Context, buffers device.Buffers) (*compile, error) {
+	text, err := buffers.Read(u.command.File)
+	if err != nil {
+		return nil, err
+	}
+	f, err := newFrontEnd(ctx, u.tools, u.command)
+	if err != nil {
+		return nil, err
+	}
+	if _, ok := buffers[u.command.File]; !ok && u.edited.Load() {
+		// A preamble is valid for this text alone, whatever happens to the file from now on.
+		pinned := device.Buffers{u.command.File: text}
+		maps.Copy(pinned, buffers)
+		buffers = pinned
+	}
+	o, err := newOverlay(u.tools, buffers)
+	return &compile{frontEnd: f, overlay: o, buffers: buffers, text: text}, err
+}
+
+// run compiles both sides. The device's text is what the host's exact table would give.
+func (c *compile) run(ctx context.Context, last *history) error {
+	c.absent = 0
+	if last == nil {
+		if err := c.host(ctx); err != nil {
+			return err
+		}
+		return c.exactDevice(ctx)
+	}
+	guess := last.predict(c)
+	var guessErr error
+	err := device.BothSides(ctx, func(ctx context.Context, side device.Side) error {
+		if side == device.Host {
+			return c.host(ctx)
+		}
+		guessErr = c.device(ctx, guess)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if guessErr == nil && guess.covers(c.table) {
+		if absent, extra := c.table.compare(c.ir[device.Device]); extra == 0 {
+			c.absent = absent
+			return nil
+		}
+	}
+	if _, hung := errors.AsType[*device.TimeoutError](guessErr); hung || guess.covers(c.table) && c.table.covers(guess) {
+		return guessErr
+	}
+	return c.exactDevice(ctx)
+}
+
+func (c *compile) host(ctx context.Context) error {
+	if err := c.emit(ctx, device.Host); err != nil {
+		return err
+	}
+	c.table = readTable(c.ir[device.Host])
+	return nil
+}
+
+func (c *compile) device(ctx context.Context, t table) error {
+	stub := filepath.Join(c.dir, "table.bc")
+	if err := os.WriteFile(stub, t.bitcode(), 0o600); err != nil {
+		return device.CacheError(err)
+	}
+	return c.emit(ctx, device.Device, "-fopenmp-host-ir-file-path", stub)
+}
+
+func (c *compile) exactDevice(ctx context.Context) error {
+	if err := c.device(ctx, c.table); err != nil {
+		return err
+	}
+	c.absent, _ = c.table.compare(c.ir[device.Device])
+	return nil
+}
+
+func (c *compile) emit(ctx context.Context, side device.Side, extra ...string) error {
+	start := c.forced
+	if c.preamble != nil {
+		start = c.preamble.args[side]
+	}
+	if side == device.Device {
+		// The optimiser's choices depend on the order of each value's uses.
+		extra = append(extra, "-emit-llvm-uselists")
+	}
+	args := slices.Concat(start, extra, []string{"-emit-llvm", "-disable-llvm-passes", "-o", "-", "-x", c.language, c.command.File})
+	var err error
+	c.ir[side], c.headers[side], err = c.invoke(ctx, c.overlay, side, args...)
+	if err == nil && !strings.HasPrefix(c.ir[side], "; ModuleID") {
+		return device.Output{}.Unexplained(c.tool)
+	}
+	return err
+}
+
+func (c *compile) result() *Result {
+	ids := c.realIDs()
+	r := &Result{Host: rename(c.ir[device.Host], ids), Device: rename(c.ir[device.Device], ids), Files: c.userFiles(nil)}
+	for _, region := range c.table.regions {
+		if id, ok := ids[region.file]; ok {
+			region.file = id
+		}
+		r.Kernels = append(r.Kernels, Kernel{Entry: region.entry(), Parent: region.parent, Line: int(region.line)})
+	}
+	return r
+}
+
+// userFiles returns the given files and those that were read, less the system's.
+func (c *compile) userFiles(more []string) []string {
+	files := slices.Concat(more, c.headers[device.Host], c.headers[device.Device])
+	if c.preamble != nil {
+		files = slices.AppendSeq(files, maps.Keys(c.preamble.headers))
+	}
+	files = append(slices.DeleteFunc(files, c.systemTest()), c.command.File)
+	for i, file := range files {
+		files[i] = filepath.Clean(file)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+var notFound = regexp.MustCompile(`^'(.+)' file not found`)
+
+// missingHeaders returns the places where a new file would mend a failed include.
+func (c *compile) missingHeaders(err error) []string {
+	rejected, ok := errors.AsType[*device.CompileError](err)
+	if !ok {
+		return nil
+	}
+	var places []string
+	for _, d := range rejected.Diagnostics {
+		if m := notFound.FindStringSubmatch(d.Message); m != nil && d.File != "" {
+			places = append(places, c.command.IncludePlaces(d.File, m[1])...)
+		}
+	}
+	return places
+}

@@ -1,0 +1,116 @@
+package clang
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"omplens/device"
+	"omplens/device/database"
+)
+
+// A frontEnd runs clang -cc1 for either side of one command.
+type frontEnd struct {
+	tools    *device.Toolchain
+	tool     device.Tool
+	command  database.Command
+	language string
+	plan     device.Plan
+	forced   []string // -include and -imacros, which a preamble holds already
+}
+
+func newFrontEnd(ctx context.Context, tools *device.Toolchain, command database.Command) (*frontEnd, error) {
+	tool, err := tools.Clang(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f := &frontEnd{tools: tools, tool: tool, command: command, language: "c"}
+	if command.Language == database.CXX {
+		f.language = "c++"
+	}
+	flags := append(device.OffloadFlags(tool, command.Arch), "-nogpuinc", "-fno-discard-value-names", "-fdebug-compilation-dir=/")
+	if feature := device.PTXFeature(command.Arch); feature != "" {
+		flags = append(flags, "--cuda-feature="+feature)
+	}
+	for i := 0; i < len(command.Flags); i++ {
+		// The driver would swap these headers for any precompiled ones that lie beside them.
+		if flag := command.Flags[i]; (flag == "-include" || flag == "-imacros") && i+1 < len(command.Flags) {
+			f.forced = append(f.forced, flag, command.Flags[i+1])
+			i++
+		} else {
+			flags = append(flags, flag)
+		}
+	}
+	f.plan, err = tools.Plan(ctx, tool, f.language, flags)
+	return f, err
+}
+
+// debugInfo is how much each side describes. The host's is standalone because plain -g omits
+// the members of a class whose constructor is in another file.
+var debugInfo = [...]string{device.Host: "standalone", device.Device: "line-tables-only"}
+
+// invoke runs one side, and returns what it printed and the headers that it read.
+func (f *frontEnd) invoke(ctx context.Context, o *overlay, side device.Side, action ...string) (string, []string, error) {
+	log := filepath.Join(o.dir, side.String()+".headers")
+	args := slices.Concat(f.plan[side], o.args, []string{
+		"-debug-info-kind=" + debugInfo[side], "-main-file-name", f.command.File,
+		"-fno-caret-diagnostics", "-fdiagnostics-show-note-include-stack", "-sys-header-deps", "-header-include-file", log,
+	}, action)
+	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "-gkey-instructions" })
+	out, err := f.tools.Run(ctx, device.Job{Tool: f.tool, Args: args})
+	headers := takeHeaderLog(log)
+	if _, crashed := errors.AsType[*device.CrashError](err); crashed || out.Failed {
+		// Clang sometimes crashes on what it has just rejected; the errors are then the news.
+		diagnostics := parseDiagnostics(out.Stderr)
+		switch {
+		case len(diagnostics) > 0 && (!crashed || diagnostics[0].File != ""):
+			err = &device.CompileError{Side: side, Diagnostics: diagnostics}
+		case !crashed:
+			err = out.Unexplained(f.tool)
+		}
+	}
+	return out.Stdout, headers, err
+}
+
+func (f *frontEnd) preprocess(ctx context.Context, o *overlay, side device.Side, file string) (string, error) {
+	text, _, err := f.invoke(ctx, o, side, slices.Concat(f.forced, []string{"-E", "-o", "-", "-x", f.language, file})...)
+	return text, err
+}
+
+var unescapePath = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n")
+
+// takeHeaderLog reads and removes the list of headers. Clang writes it as it goes, whereas it
+// deletes a dependency file when a header is missing.
+func takeHeaderLog(path string) []string {
+	data, _ := os.ReadFile(path) // there is none if clang did not get that far
+	_ = os.Remove(path)
+	var headers []string
+	for line := range strings.Lines(string(data)) {
+		if filepath.IsAbs(line) {
+			headers = append(headers, unescapePath.Replace(strings.TrimSuffix(line, "\n")))
+		}
+	}
+	return headers
+}
+
+// systemTest returns a test for the headers of the compiler and the system.
+func (f *frontEnd) systemTest() func(path string) bool {
+	var dirs []string
+	for _, args := range f.plan {
+		for i, arg := range args {
+			if arg == "-internal-isystem" || arg == "-internal-externc-isystem" {
+				dirs = append(dirs, args[i+1]+"/")
+			}
+		}
+	}
+	return func(path string) bool {
+		return slices.ContainsFunc(dirs, func(dir string) bool { return strings.HasPrefix(path, dir) })
+	}
+}
+
+// lineMarker makes the text after it count as the start of a file.
+func lineMarker(file string) string { return "#line 1 " + strconv.Quote(file) + "\n" }

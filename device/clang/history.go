@@ -1,0 +1,99 @@
+package clang
+
+import (
+	"strings"
+
+	"omplens/device"
+)
+
+// reach is how many lines from its expected place a region is looked for.
+const reach = 40
+
+// A history is the last good compile, from which the next table is predicted.
+type history struct {
+	table   table
+	sources map[device.FileID]source // the files of the table's regions, where known
+	absent  int
+}
+
+type source struct{ path, text string }
+
+func (c *compile) history(files []string) *history {
+	h := &history{table: c.table, sources: map[device.FileID]source{}, absent: c.absent}
+	paths := map[device.FileID]string{}
+	for _, file := range files {
+		paths[c.seenID(file)] = file
+	}
+	for _, r := range c.table.regions {
+		if path, ok := paths[r.file]; ok {
+			text, _ := c.buffers.Read(path) // without it the prediction is only worse
+			h.sources[r.file] = source{path, text}
+			delete(paths, r.file)
+		}
+	}
+	return h
+}
+
+func (h *history) absentKernels() int {
+	if h == nil {
+		return 0
+	}
+	return h.absent
+}
+
+// predict returns a table that is likely to hold all of the compile's regions. A row too many
+// does no harm, for the device emits a kernel only where its own source has the region.
+func (h *history) predict(c *compile) table {
+	edits := map[device.FileID]*edit{}
+	for id, s := range h.sources {
+		text, _ := c.buffers.Read(s.path) // the compile reports a file that is gone
+		edits[id] = &edit{id: c.seenID(s.path), before: splitLines(s.text), after: splitLines(text)}
+	}
+	guess := table{globals: h.table.globals}
+	seen := map[region]bool{}
+	for _, r := range h.table.regions {
+		lines := []uint32{r.line}
+		if e := edits[r.file]; e != nil {
+			r.file, lines = e.id, e.places(int(r.line))
+		}
+		for _, r.line = range lines {
+			if !seen[r] {
+				seen[r] = true
+				guess.regions = append(guess.regions, r)
+			}
+		}
+	}
+	return guess
+}
+
+// An edit is the change to one file between two compiles.
+type edit struct {
+	id            device.FileID
+	before, after []string
+}
+
+func splitLines(text string) []string { return strings.Split(text, "\n") }
+
+// places returns the lines at which the parent of a region may now have one. The region either
+// stayed or moved with the end of the file; if text changed on both sides of it, or a sibling
+// was added, there is a directive nearby that did neither.
+func (e *edit) places(line int) []uint32 {
+	shift := len(e.after) - len(e.before)
+	same := func(was, is int) bool {
+		return was >= 1 && was <= len(e.before) && e.before[was-1] == e.after[is-1]
+	}
+	var lines []uint32
+	for n := max(1, min(line, line+shift)-reach); n <= min(len(e.after), max(line, line+shift)+reach); n++ {
+		if same(line, n) || isTargetDirective(e.after[n-1]) && !same(n, n) && !same(n-shift, n) {
+			lines = append(lines, uint32(n)) //nolint:gosec // positive
+		}
+	}
+	if len(lines) == 0 {
+		return []uint32{uint32(line)} //nolint:gosec // a macro's line was edited, or #line is in use
+	}
+	return lines
+}
+
+func isTargetDirective(line string) bool {
+	return strings.Contains(line, "omp") && strings.Contains(line, "target")
+}

@@ -1,0 +1,159 @@
+package clang
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"omplens/device"
+)
+
+// A preamble is the precompiled start of a file, for both sides.
+type preamble struct {
+	*frontEnd
+	text    string
+	buffers device.Buffers // as the build saw them
+	watched []string       // the unit's files when the build began
+	cancel  context.CancelFunc
+
+	done    chan struct{} // closed when the build has set the fields below
+	overlay *overlay
+	args    [2][]string // by side: how a compile starts from the preamble
+	headers map[string]*header
+	usable  bool // a preamble that is not stays, so that it is not built again in vain
+	proven  bool // a compile with it has agreed with one without
+}
+
+// startPreamble builds a preamble in the background. The build outlives the edit that began it,
+// or else steady typing would never see it finish.
+func startPreamble(f *frontEnd, text string, watched []string, buffers device.Buffers) *preamble {
+	ctx, cancel := context.WithCancel(context.Background())
+	p := &preamble{frontEnd: f, text: text, buffers: buffers, watched: watched, cancel: cancel, done: make(chan struct{})}
+	// The text is a header beside the file, so that its includes are found in the same places.
+	buffers[p.path()] = lineMarker(f.command.File) + strings.TrimPrefix(text, device.BOM)
+	go func() {
+		defer close(p.done)
+		p.usable = p.build(ctx) == nil // without it, a compile reports what is wrong
+	}()
+	return p
+}
+
+func (p *preamble) path() string { return p.command.File + ".omplens-preamble" }
+
+func (p *preamble) wait(ctx context.Context) error {
+	select {
+	case <-p.done:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (p *preamble) discard() {
+	p.cancel()
+	<-p.done
+	if p.overlay != nil {
+		p.overlay.close()
+	}
+}
+
+func (p *preamble) build(ctx context.Context) error {
+	began := time.Now()
+	var err error
+	if p.overlay, err = newOverlay(p.tools, p.buffers); err != nil {
+		return err
+	}
+	var read [2][]string
+	err = device.BothSides(ctx, func(ctx context.Context, side device.Side) error {
+		var err error
+		read[side], err = p.precompile(ctx, side)
+		return err
+	})
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	paths := append(read[device.Host], read[device.Device]...)
+	if err != nil {
+		paths = append(paths, p.watched...) // among them, the places of a header that is missing
+	}
+	restate := p.record(paths, began)
+	if err != nil || !restate {
+		return err
+	}
+	return device.BothSides(ctx, p.restate)
+}
+
+func (p *preamble) precompile(ctx context.Context, side device.Side) ([]string, error) {
+	pch := filepath.Join(p.overlay.dir, side.String()+".pch")
+	// Clang's own test for staleness is blind to an edit within the second, so ours replaces it.
+	p.args[side] = []string{"-include-pch", pch, "-fno-validate-pch", fmt.Sprintf("-preamble-bytes=%d,1", len(p.text))}
+	args := append([]string{"-emit-pch", "-fno-pch-timestamp", "-o", pch, "-x", p.language + "-header", p.path()}, p.forced...)
+	_, read, err := p.invoke(ctx, p.overlay, side, append(args, "-fpch-instantiate-templates")...)
+	if err != nil && p.language != "c" {
+		// A template may need a type that only the rest of the file completes.
+		_, read, err = p.invoke(ctx, p.overlay, side, args...)
+	}
+	return read, err
+}
+
+// A precompiled header forgets the directives that hold for the rest of the translation unit.
+var (
+	mayBeLasting     = regexp.MustCompile(`omp[\s\\]+(requires|assumes)\b`)
+	lastingDirective = regexp.MustCompile(`(?m)^\s*#pragma omp\s+(requires|assumes)\b.*\n`)
+)
+
+// record notes the state of the files that the build read, and reports whether any may hold a
+// lasting directive.
+func (p *preamble) record(paths []string, began time.Time) bool {
+	p.headers = map[string]*header{}
+	lasting := mayBeLasting.MatchString(p.text)
+	for _, path := range paths {
+		if p.headers[path] == nil && path != p.command.File {
+			var text string
+			p.headers[path], text = readHeader(path, p.buffers, began)
+			lasting = lasting || mayBeLasting.MatchString(text)
+		}
+	}
+	return lasting
+}
+
+// restate has each compile repeat the lasting directives. The preprocessor says which are live.
+func (p *preamble) restate(ctx context.Context, side device.Side) error {
+	text, err := p.preprocess(ctx, p.overlay, side, p.path())
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(p.overlay.dir, side.String()+".h")
+	p.args[side] = append(p.args[side], "-include", path)
+	return os.WriteFile(path, []byte(strings.Join(lastingDirective.FindAllString(text, -1), "")), 0o600)
+}
+
+// doomed reports whether a build that is still running has likely been overtaken by an edit to a
+// header, so that there is no point in waiting for it.
+func (p *preamble) doomed(buffers device.Buffers) bool {
+	select {
+	case <-p.done:
+		return false
+	default:
+	}
+	for _, path := range p.watched {
+		if path != p.command.File && buffers[path] != p.buffers[path] {
+			return true
+		}
+	}
+	return false
+}
+
+// isFresh reports whether every header has the text that the finished build read.
+func (p *preamble) isFresh(buffers device.Buffers) bool {
+	for path, h := range p.headers {
+		if !h.isUnchanged(path, buffers) {
+			return false
+		}
+	}
+	return true
+}
