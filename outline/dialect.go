@@ -20,8 +20,6 @@ type dialect struct {
 	cheap func(op *ir.Op) bool
 	// variable returns the name of the user's variable that v is, or "".
 	variable func(v *ir.Value) string
-	// canonical returns one value for all those that are the same variable.
-	canonical func(v *ir.Value) *ir.Value
 	// item returns what the user calls the thing that a map describes, or "", and
 	// whether the map's first operand is that variable, however it was computed.
 	item func(mapInfo *ir.Op) (name string, isVariable bool)
@@ -44,6 +42,14 @@ func (d *dialect) isTemporary(v *ir.Value) bool {
 	return v.DefinedBy(d.alloc) != nil && d.variable(v) == ""
 }
 
+// storesTo returns the address to which op stores, or nil if it is no store.
+func (d *dialect) storesTo(op *ir.Op) *ir.Value {
+	if op.Name != d.store || len(op.Operands) != 2 {
+		return nil
+	}
+	return op.Operands[1]
+}
+
 var raised = dialect{
 	function: ir.Func, ret: ir.Return, terminator: ir.Return,
 	load: ir.Load, store: ir.Store, alloc: ir.Alloc,
@@ -56,12 +62,6 @@ var raised = dialect{
 			return v.Def.Variable().Name
 		}
 		return v.Name
-	},
-	canonical: func(v *ir.Value) *ir.Value {
-		for v.Name == "" && v.DefinedBy(ir.Cast) != nil && v.Def.Operands[0].Type == v.Type {
-			v = v.Def.Operands[0]
-		}
-		return v
 	},
 	item: func(mapInfo *ir.Op) (string, bool) {
 		switch item := mapInfo.Item(); {

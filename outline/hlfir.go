@@ -27,13 +27,6 @@ var hlfir = dialect{
 		}
 		return fortranName(v.Def.Text("uniq_name"))
 	},
-	// A declare's two results differ only where the first has to carry bounds.
-	canonical: func(v *ir.Value) *ir.Value {
-		if v.Def != nil && isDeclare(v.Def) && v.Def.Result().Type == v.Type {
-			return v.Def.Result()
-		}
-		return v
-	},
 	item:         func(mapInfo *ir.Op) (string, bool) { return withoutSections(mapInfo.Text("name")), false },
 	linkedGlobal: firGlobal,
 	implied:      typeDescriptors,
@@ -51,10 +44,8 @@ func set(names ...string) map[string]bool {
 
 var cheapFIR = set(ir.MapInfo, "omp.map.bounds", "hlfir.designate", "hlfir.no_reassoc", "hlfir.parent_comp",
 	"fir.absent", "fir.array_coor", "fir.box_addr", "fir.box_dims", "fir.box_elesize", "fir.box_offset",
-	"fir.boxchar_len", "fir.convert", "fir.coordinate_of", "fir.emboxchar", "fir.field_index", "fir.is_present",
+	"fir.boxchar_len", "fir.convert", "fir.coordinate_of", "fir.dummy_scope", "fir.emboxchar", "fir.field_index", "fir.is_present",
 	"fir.shape", "fir.shape_shift", "fir.shift", "fir.slice", "fir.unboxchar", "fir.undefined", "fir.zero_bits")
-
-func isDeclare(op *ir.Op) bool { return op.Name == "hlfir.declare" || op.Name == "fir.declare" }
 
 // firGlobal returns the global at whose start v is, or "".
 func firGlobal(v *ir.Value) string {

@@ -6,6 +6,7 @@
 package outline
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,6 +85,7 @@ func (k *kernel) cloneLaunch() {
 	for _, v := range k.Target.Operands {
 		k.bring(v, "")
 	}
+	k.sortParameters()
 	launch := k.body.Append(ir.Clone(k.Target, k.values))
 	for _, region := range launch.Regions {
 		eraseHostRegions(region, k.dialect)
@@ -135,7 +137,7 @@ func (k *kernel) outputs() []output {
 		// A Fortran array has one map for its descriptor and one for its elements.
 		if v := k.values[m.Result()].Def.Operands[0]; !seen[v] {
 			seen[v] = true
-			list = append(list, output{v, k.storageName(v)})
+			list = append(list, output{v, cmp.Or(k.items[v], k.dialect.variable(v), v.Name)})
 		}
 	}
 	return list

@@ -6,31 +6,24 @@ import (
 	"omplens/outline/ir"
 )
 
-// prologue is what happens between the last change to the user's memory and a launch.
-type prologue struct {
-	// freshLoads would read the same at the launch, so they can be cloned.
-	freshLoads map[*ir.Op]bool
-	// temporaries are the compiler's locals that it fills there, with their values.
-	temporaries map[*ir.Value]*ir.Value
-}
-
-func prologueOf(target *ir.Op, d *dialect) prologue {
-	p := prologue{freshLoads: map[*ir.Op]bool{}, temporaries: map[*ir.Value]*ir.Value{}}
+// freshLoads returns the loads before a launch that would read the same at the
+// launch itself, and so can be cloned. Only the compiler's temporaries are
+// written between the first of them and the launch.
+func freshLoads(target *ir.Op, d *dialect) map[*ir.Op]bool {
+	fresh := map[*ir.Op]bool{}
 	if target.Block == nil {
-		return p
+		return fresh
 	}
 	before := target.Block.Ops[:slices.Index(target.Block.Ops, target)]
 	for _, outer := range slices.Backward(before) {
 		for op := range outer.All() {
 			switch {
 			case op.Name == d.load && len(op.Operands) == 1:
-				p.freshLoads[op] = p.temporaries[op.Operands[0]] == nil && !op.Has("atomic")
-			case op.Name == d.store && len(op.Operands) == 2 && d.isTemporary(op.Operands[1]):
-				p.temporaries[op.Operands[1]] = op.Operands[0]
-			case !d.cheap(op) && !d.harmless[op.Name]:
-				return p
+				fresh[op] = !d.isTemporary(op.Operands[0]) && !op.Has("atomic")
+			case !d.cheap(op) && !d.harmless[op.Name] && !d.isTemporary(d.storesTo(op)):
+				return fresh
 			}
 		}
 	}
-	return p
+	return fresh
 }

@@ -97,11 +97,14 @@ func Integers(a ir.Attribute) []int64 {
 	return list
 }
 
-// Segment returns group i of op's operands, as its operandSegmentSizes divides
+// SegmentSizes names the attribute that divides an operation's operands into groups.
+const SegmentSizes = "operandSegmentSizes"
+
+// Segment returns group i of op's operands, as its [SegmentSizes] divide
 // them. It is nil if there is no such group or the sizes do not fit the operands.
 func Segment(op *ir.Op, i int) []*ir.Value {
 	rest := op.Operands
-	for k, size := range Integers(op.Get("operandSegmentSizes")) {
+	for k, size := range Integers(op.Get(SegmentSizes)) {
 		if size < 0 || size > int64(len(rest)) {
 			break
 		}

@@ -1,0 +1,82 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"omplens/outline/ir"
+)
+
+// A parameter has the name of the user's variable. One that is only derived from
+// a variable has a suffix after a dot, which no variable's name can have.
+const (
+	valueSuffix      = ".value"      // what the variable held at some earlier time
+	descriptorSuffix = ".descriptor" // a Fortran descriptor of it
+	boundSuffix      = ".bound"      // an extent or a bound that is computed from it or for it
+)
+
+// parameter adds a parameter, with a number after its name if that is taken.
+func (in *inputs) parameter(t ir.Type, name string) *ir.Value {
+	unique := name
+	for _, taken := in.numbers[unique]; taken; _, taken = in.numbers[unique] {
+		in.numbers[name]++
+		unique = name + "." + strconv.Itoa(in.numbers[name])
+	}
+	in.numbers[unique] = 0
+	return in.body.AddArg(t, unique)
+}
+
+// sortParameters puts the user's variables before what is derived from them.
+func (in *inputs) sortParameters() {
+	derived := func(p *ir.Value) int { return min(1, strings.Count(p.Name, ".")) }
+	slices.SortStableFunc(in.body.Args, func(a, b *ir.Value) int { return derived(a) - derived(b) })
+}
+
+// nameOf returns a name for the parameter that stands for v, which the map of item needs.
+func (in *inputs) nameOf(v *ir.Value, item string) string {
+	name, suffix := cmp.Or(in.dialect.variable(v), v.Name, v.Symbol()), ""
+	switch {
+	case name != "":
+	case v.DefinedBy(in.dialect.load) != nil:
+		name, suffix = cmp.Or(in.origin(v), item), valueSuffix
+		if isBox(v.Type) {
+			suffix = descriptorSuffix
+		}
+	case in.dialect.isTemporary(v) && item != "":
+		name = item
+		if isBox(ir.Type(v.Def.Text("in_type"))) {
+			suffix = descriptorSuffix
+		}
+	case in.dialect.isTemporary(v):
+		name, suffix = in.origin(in.storedIn(v)), boundSuffix
+	default:
+		name, suffix = item, boundSuffix
+	}
+	return cmp.Or(name, "host") + suffix
+}
+
+// origin returns the nearest variable from which v is computed, or "".
+func (in *inputs) origin(v *ir.Value) string {
+	const enough = 32 // values; a variable further away would be no good name
+	for i, seen := 0, []*ir.Value{v}; i < min(len(seen), enough); i++ {
+		if name := cmp.Or(in.dialect.variable(seen[i]), seen[i].Symbol()); name != "" {
+			return name
+		}
+		if op := seen[i].Def; op != nil && (in.dialect.cheap(op) || op.Name == in.dialect.load) {
+			seen = append(seen, op.Operands...)
+		}
+	}
+	return ""
+}
+
+// storedIn returns a value that the host puts in a temporary, or else the temporary.
+func (in *inputs) storedIn(temporary *ir.Value) *ir.Value {
+	for op := range cmp.Or(temporary.Def.Parent(), temporary.Def).All() {
+		if in.dialect.storesTo(op) == temporary {
+			return op.Operands[0]
+		}
+	}
+	return temporary
+}
