@@ -10,6 +10,7 @@ import (
 type dialect struct {
 	function, ret string
 	terminator    string        // ends a target region
+	parameterName string        // the attribute that names a parameter
 	marks         ir.Attributes // what an outlined function needs besides its origin
 	// load takes an address; store takes a value and an address.
 	load, store, alloc string
@@ -51,7 +52,7 @@ func (d *dialect) storesTo(op *ir.Op) *ir.Value {
 }
 
 var raised = dialect{
-	function: ir.Func, ret: ir.Return, terminator: ir.Return,
+	function: ir.Func, ret: ir.Return, terminator: ir.Return, parameterName: nameAttr,
 	load: ir.Load, store: ir.Store, alloc: ir.Alloc,
 	harmless: set(ir.Alloc, ir.Address),
 

@@ -4,22 +4,21 @@ import (
 	"slices"
 
 	"omplens/outline/ir"
+	"omplens/outline/ir/mlir"
 )
 
-// Executable returns a module of [Outline]'s in the form that flang should lower.
-//
-// flang names an entry after the function around it, so the function takes its
-// parent's symbol and the kernel gets the name that it has in the real build.
-// Launches in device code go: flang emits no code for one, only another entry.
+// Executable returns a Fortran module of [Outline]'s in the form that flang lowers
+// to the very kernel of the real build, with its entry name.
 func Executable(outlined *ir.Op) *ir.Op {
 	module := ir.Clone(outlined, map[*ir.Value]*ir.Value{})
-	symbols := module.Body().Entry().Ops
-	function := symbols[0]
-	parent := function.Text(parentSymbolAttr)
-	// A parent that is also device code may be called by its own kernel.
-	if parent != "" && !slices.ContainsFunc(symbols, func(op *ir.Op) bool { return op.Text("sym_name") == parent }) {
+	function := module.Body().Entry().Ops[0]
+	// flang names an entry after the function around it. The parent's symbol is
+	// free unless the parent is device code too, and its own kernel calls it.
+	if parent := function.Text(parentSymbolAttr); parent != "" && mlir.NewSymbolTable(module)[parent] == nil {
 		function.Properties.Set("sym_name", ir.String(parent))
 	}
+	restoreLocals(function)
+	// For a launch in device code flang emits no code, only one more entry.
 	for op := range module.All() {
 		for _, region := range op.Regions {
 			for _, b := range region.Blocks {
@@ -28,4 +27,34 @@ func Executable(outlined *ir.Op) *ir.Op {
 		}
 	}
 	return module
+}
+
+// restoreLocals puts a local in place of each parameter that stands for a local
+// of the host. flang assumes that a private variable may overlap one of those but
+// not an argument, so with parameters it optimises more than the real build does.
+// Nothing outside the region is emitted for the device, so one byte is enough.
+func restoreLocals(function *ir.Op) {
+	body := function.Body().Entry()
+	names := map[*ir.Value]ir.Attribute{}
+	for _, op := range body.Ops {
+		if isDeclare(op) {
+			names[op.Operands[0]] = op.Get("uniq_name")
+		}
+	}
+	var ops []*ir.Op
+	locals := map[*ir.Value]*ir.Value{}
+	for _, i := range mlir.Integers(function.Get(localsAttr)) {
+		parameter := body.Args[i]
+		alloca := ir.NewOp(hlfirAlloca, function.Loc)
+		alloca.Properties.Set("in_type", ir.Raw("i8"))
+		alloca.Properties.Set(mlir.SegmentSizes, ir.Raw("array<i32: 0, 0>"))
+		if name := names[parameter]; name != nil {
+			alloca.Properties.Set("uniq_name", name)
+		}
+		convert := ir.NewOp("fir.convert", function.Loc, alloca.AddResult("!fir.ref<i8>"))
+		locals[parameter] = convert.AddResult(parameter.Type)
+		ops = append(ops, alloca, convert)
+	}
+	ir.Substitute(function, locals)
+	body.Insert(0, ops...)
 }

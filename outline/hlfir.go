@@ -12,7 +12,9 @@ const declareTargetAttr = "omp.declare_target"
 
 var hlfir = dialect{
 	function: "func.func", ret: "func.return", terminator: "omp.terminator",
-	load: "fir.load", store: "fir.store", alloc: hlfirAlloca,
+	// flang tells arguments apart by this name when it tags their accesses.
+	parameterName: "fir.bindc_name",
+	load:          "fir.load", store: "fir.store", alloc: hlfirAlloca,
 	harmless: set(hlfirAlloca, "fir.address_of", "fir.embox", "fir.if", "fir.rebox", "fir.result", "hlfir.declare"),
 	// flang emits the kernel of such a function for the device, and nothing else of it.
 	marks: ir.Attributes{{
@@ -46,6 +48,12 @@ var cheapFIR = set(ir.MapInfo, "omp.map.bounds", "hlfir.designate", "hlfir.no_re
 	"fir.absent", "fir.array_coor", "fir.box_addr", "fir.box_dims", "fir.box_elesize", "fir.box_offset",
 	"fir.boxchar_len", "fir.convert", "fir.coordinate_of", "fir.dummy_scope", "fir.emboxchar", "fir.field_index", "fir.is_present",
 	"fir.shape", "fir.shape_shift", "fir.shift", "fir.slice", "fir.unboxchar", "fir.undefined", "fir.zero_bits")
+
+// isLocal reports whether v is an address in storage that the host function allocates.
+func isLocal(v *ir.Value) bool {
+	storage := whole(v)
+	return !isBox(v.Type) && (storage.DefinedBy(hlfirAlloca) != nil || storage.DefinedBy("fir.allocmem") != nil)
+}
 
 // firGlobal returns the global at whose start v is, or "".
 func firGlobal(v *ir.Value) string {

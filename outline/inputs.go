@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"omplens/outline/ir"
-	"omplens/outline/source"
 )
 
 // inputs brings the host's values into an outlined function, each as a parameter
@@ -13,11 +12,10 @@ type inputs struct {
 	dialect *dialect
 	symbols ir.Symbols
 	body    *ir.Block
-	loc     source.Pos
-	scope   *ir.Value // see dummyScope
 
 	values  map[*ir.Value]*ir.Value // from the host's to the function's
 	items   map[*ir.Value]string    // what the user calls each of the function's mapped addresses
+	locals  map[*ir.Value]bool      // the parameters that stand for flang's locals
 	numbers map[string]int          // the parameters' names, and the last number tried on each
 	named   map[string]bool         // the symbols that the region names itself
 	fresh   map[*ir.Op]bool         // see freshLoads
@@ -25,9 +23,9 @@ type inputs struct {
 
 func newInputs(r Region, d *dialect, body *ir.Block) inputs {
 	in := inputs{
-		dialect: d, symbols: r.Symbols, body: body, loc: r.Target.Loc, fresh: freshLoads(r.Target, d),
+		dialect: d, symbols: r.Symbols, body: body, fresh: freshLoads(r.Target, d),
 		values: map[*ir.Value]*ir.Value{}, items: map[*ir.Value]string{},
-		numbers: map[string]int{}, named: map[string]bool{},
+		locals: map[*ir.Value]bool{}, numbers: map[string]int{}, named: map[string]bool{},
 	}
 	for op := range r.Target.All() {
 		for _, symbol := range references(op) {
@@ -51,7 +49,7 @@ func (in *inputs) bring(v *ir.Value, item string) *ir.Value {
 	case in.isLinked(v) || in.isCloned(v):
 		in.cloneWithOperands(v.Def, item)
 	default:
-		in.values[v] = in.parameter(v.Type, in.nameOf(v, item))
+		in.values[v] = in.parameter(v, in.nameOf(v, item))
 	}
 	return in.values[v]
 }
@@ -92,7 +90,7 @@ func (in *inputs) cloneMap(m *ir.Op, outer string) {
 	var address *ir.Value
 	if isVariable {
 		// Two pointers can hold one value, and each is still a parameter.
-		address = in.parameter(base.Type, item)
+		address = in.parameter(base, item)
 		in.values[base] = cmp.Or(in.values[base], address)
 	} else {
 		address = in.bring(base, cmp.Or(item, outer))

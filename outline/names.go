@@ -17,15 +17,17 @@ const (
 	boundSuffix      = ".bound"      // an extent or a bound that is computed from it or for it
 )
 
-// parameter adds a parameter, with a number after its name if that is taken.
-func (in *inputs) parameter(t ir.Type, name string) *ir.Value {
+// parameter adds a parameter for one of the host's values, with a number after its name if that is taken.
+func (in *inputs) parameter(host *ir.Value, name string) *ir.Value {
 	unique := name
 	for _, taken := in.numbers[unique]; taken; _, taken = in.numbers[unique] {
 		in.numbers[name]++
 		unique = name + "." + strconv.Itoa(in.numbers[name])
 	}
 	in.numbers[unique] = 0
-	return in.body.AddArg(t, unique)
+	p := in.body.AddArg(host.Type, unique)
+	in.locals[p] = isLocal(host)
+	return p
 }
 
 // sortParameters puts the user's variables before what is derived from them.

@@ -32,12 +32,13 @@ type Region struct {
 
 // The attributes in which an outlined function records where it came from.
 const (
-	nameAttr         = "omplens.name" // of the kernel, and of each parameter and result
+	nameAttr         = "omplens.name" // of the kernel, and of each result
 	parentAttr       = "omplens.parent"
 	parentSymbolAttr = "omplens.parent_symbol"
 	entryAttr        = "omplens.entry"
 	directiveAttr    = "omplens.directive"
 	rangeAttr        = "omplens.range"
+	localsAttr       = "omplens.locals" // the parameters that stand for locals of the host
 )
 
 // Outline returns a builtin.module that holds the region as a function, and all
@@ -154,12 +155,16 @@ func (k *kernel) resultValues() []*ir.Value {
 // describe gives the function its type, the names in its signature and its origin.
 func (k *kernel) describe() {
 	var inTypes, inNames, outTypes, outNames []string
-	named := func(name string) string { return fmt.Sprintf("{%s = %s}", nameAttr, ir.Quote(name)) }
-	for _, p := range k.body.Args {
-		inTypes, inNames = append(inTypes, string(p.Type)), append(inNames, named(p.Name))
+	named := func(key, name string) string { return fmt.Sprintf("{%s = %s}", key, ir.Quote(name)) }
+	var locals ir.Ints
+	for i, p := range k.body.Args {
+		inTypes, inNames = append(inTypes, string(p.Type)), append(inNames, named(k.dialect.parameterName, p.Name))
+		if k.locals[p] {
+			locals = append(locals, int64(i))
+		}
 	}
 	for _, out := range k.outputs() {
-		outTypes, outNames = append(outTypes, string(out.value.Type)), append(outNames, named(out.name))
+		outTypes, outNames = append(outTypes, string(out.value.Type)), append(outNames, named(nameAttr, out.name))
 	}
 	list := func(elements []string) string { return strings.Join(elements, ", ") }
 	k.function.Properties = ir.Attributes{
@@ -185,6 +190,9 @@ func (k *kernel) describe() {
 		record(rangeAttr, fmt.Sprintf("%s-%d:%d", k.Range.Pos, k.Range.EndLine, k.Range.EndColumn))
 	}
 	record(entryAttr, k.Entry)
+	if locals != nil {
+		k.function.Set(localsAttr, locals)
+	}
 	k.function.Attributes = append(k.function.Attributes, k.dialect.marks...)
 }
 
