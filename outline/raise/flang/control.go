@@ -1,0 +1,162 @@
+package flang
+
+import (
+	"omplens/outline/ir"
+	"omplens/outline/ir/mlir"
+)
+
+func integer(op *ir.Op, name string) int64 {
+	n, _ := mlir.Integer(op.Get(name))
+	return n
+}
+
+func (f *function) conditional(op *ir.Op) *entity {
+	condition := f.value(op.Operands[0])
+	if f.nest.level != 0 && f.nest.testsLastIteration(op) {
+		condition = f.chosen(f.nest.level, "last")
+	}
+	arm := func(i int) func() []*ir.Value {
+		return func() []*ir.Value { return f.values(f.inline(op.Regions[i])) }
+	}
+	f.bind(op.Results, f.choose(condition, arm(0), arm(1))...)
+	return nil
+}
+
+func (f *function) doLoop(op *ir.Op) *entity {
+	bounds, initial := f.indices(op.Operands[:3]), mlir.Segment(op, 4)
+	body := op.Regions[0].Entry()
+	if store := counterStore(op); store != nil {
+		f.variableLoop(op, bounds, f.get(store.Operands[1]))
+		return nil
+	}
+	final, results := f.count(bounds[0], bounds[1], bounds[2], f.values(initial), func(i *ir.Value, carried []*ir.Value) []*ir.Value {
+		f.bind(body.Args, append([]*ir.Value{i}, carried...)...)
+		next := f.inline(op.Regions[0])
+		return f.values(next[len(next)-len(carried):])
+	})
+	if op.Has("finalValue") {
+		results = append([]*ir.Value{final}, results...)
+	}
+	f.bind(op.Results, results...)
+	return nil
+}
+
+// counterStore returns the store with which the loop of a DO statement begins,
+// or nil. Such a loop carries the variable's value beside its own counter.
+func counterStore(loop *ir.Op) *ir.Op {
+	initial, body := mlir.Segment(loop, 4), loop.Regions[0].Entry()
+	first := body.Ops[0]
+	if len(initial) != 1 || unconverted(initial[0]) != unconverted(loop.Operands[0]) ||
+		first.Name != "fir.store" || first.Operands[0] != body.Args[1] {
+		return nil
+	}
+	return first
+}
+
+// variableLoop raises a DO statement, with one counter for the loop and its variable.
+func (f *function) variableLoop(op *ir.Op, bounds []*ir.Value, variable *entity) {
+	body, t := op.Regions[0].Entry(), variable.typ.raised
+	final, _ := f.count(bounds[0], bounds[1], bounds[2], nil, func(i *ir.Value, _ []*ir.Value) []*ir.Value {
+		if variable.variable != nil {
+			i.Name = variable.variable.Name
+		}
+		f.counters[variable.value] = f.cast(i, t)
+		f.bind(body.Args, i, f.counters[variable.value])
+		f.inline(op.Regions[0])
+		delete(f.counters, variable.value)
+		return nil
+	})
+	f.counted[variable.value] = true
+	f.bind(op.Results, []*ir.Value{final, f.cast(final, t)}[2-len(op.Results):]...)
+}
+
+// whileLoop is a counted loop that also stops when its first carried value is false.
+func (f *function) whileLoop(op *ir.Op) *entity {
+	operands := f.values(op.Operands)
+	last, step := operands[1], operands[2]
+	header := f.header(append([]*ir.Value{operands[0]}, operands[3:]...)...)
+	i, carried := header.Args[0], header.Args[1:]
+	inRange := f.compare("ge", f.mul(f.sub(last, i), step), f.index(0))
+	after := f.fork(f.compute("&", ir.Bool, carried[0], inRange))
+	f.bind(op.Regions[0].Entry().Args, header.Args...)
+	next := f.inline(op.Regions[0])
+	f.jump(header, append([]*ir.Value{f.add(i, step)}, f.values(next[len(next)-len(carried):])...)...)
+	f.block = after
+	f.bind(op.Results, header.Args[len(header.Args)-len(op.Results):]...)
+	return nil
+}
+
+// concurrentLoop is sequential, as flang compiles it, so a reduction needs no copy.
+func (f *function) concurrentLoop(op *ir.Op) *entity {
+	firsts, lasts, steps := f.indices(mlir.Segment(op, 0)), f.indices(mlir.Segment(op, 1)), f.indices(mlir.Segment(op, 2))
+	args := op.Regions[0].Entry().Args
+	var nest func(int)
+	nest = func(depth int) {
+		if depth < len(firsts) {
+			f.loop(firsts[depth], lasts[depth], steps[depth], func(i *ir.Value) {
+				f.bind(args[depth:depth+1], i)
+				nest(depth + 1)
+			})
+			return
+		}
+		recipes := f.recipes(op, "local_syms")
+		for i, v := range op.Operands[3*depth:] {
+			f.entities[args[depth+i]] = f.get(v)
+			if i < len(recipes) {
+				f.entities[args[depth+i]] = f.private(f.get(v), copiesIn(recipes[i]))
+			}
+		}
+		f.inline(op.Regions[0])
+	}
+	nest(0)
+	return nil
+}
+
+func (f *function) branch(op *ir.Op) *entity {
+	f.jump(f.blocks[op.Successors[0]], f.values(op.Operands)...)
+	return nil
+}
+
+func (f *function) conditionalBranch(op *ir.Op) *entity {
+	other := f.fork(f.value(op.Operands[0]))
+	f.jump(f.blocks[op.Successors[0]], f.values(mlir.Segment(op, 1))...)
+	f.block = other
+	f.jump(f.blocks[op.Successors[1]], f.values(mlir.Segment(op, 2))...)
+	return nil
+}
+
+// multiway keeps what the choice depends on, but not which case is which.
+func (f *function) multiway(op *ir.Op) *entity {
+	var inputs []*ir.Value
+	for _, v := range op.Operands {
+		if e := f.get(v); op.Name == "fir.select_type" || op.Name == "fir.select_rank" {
+			inputs = append(inputs, f.cast(e.value, ir.Int64))
+		} else {
+			inputs = append(inputs, f.digest("text", e))
+		}
+	}
+	f.dispatch(f.compute("case", ir.Int64, inputs...), op)
+	return nil
+}
+
+// dispatch goes to the successor of op that which numbers.
+func (f *function) dispatch(which *ir.Value, op *ir.Op) {
+	successors := make([]*ir.Block, len(op.Successors))
+	for i, b := range op.Successors {
+		successors[i] = f.blocks[b]
+	}
+	f.switchTo(which, successors)
+}
+
+func (b *builder) switchTo(which *ir.Value, successors []*ir.Block) {
+	var cases ir.Ints
+	for i := range successors[1:] {
+		cases = append(cases, int64(i+1))
+	}
+	b.terminate(ir.Switch, []*ir.Value{which}, successors...).Set("cases", cases)
+}
+
+func (f *function) leave(op *ir.Op) *entity {
+	f.terminate(ir.Return, f.values(op.Operands))
+	return nil
+}

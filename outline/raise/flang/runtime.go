@@ -1,0 +1,174 @@
+package flang
+
+import (
+	"strings"
+
+	"omplens/outline/ir"
+)
+
+const runtimePrefix = "_FortranA"
+
+// routine says what some of the Fortran runtime's entry points do with their
+// arguments. There is a letter for each of the first ones, and the rest are read:
+//
+//	r  its data is read
+//	w  its data is written
+//	d  only its address and bounds are looked at
+//	n  it is a descriptor that receives a new result
+type routine struct {
+	prefixes  string
+	arguments string
+	// effect is whether the outside world sees the call, which therefore stays.
+	effect bool
+}
+
+// routines is searched in order, so a longer prefix comes before a shorter one.
+var routines = []routine{
+	{"ioOutputNamelist ioInputNamelist ioOutputDerived ioInputDerived", "?", true},
+	{"ioInput ioGetIoMsg ioGetNewUnit", "rw", true},
+	{"ioInquire", "rrw", true},
+	{"ioBeginInternalListOutput ioBeginInternalFormattedOutput ioBeginInternalArrayListOutput ioBeginInternalArrayFormattedOutput", "w", true},
+	{"io Stop Pause ReportFatalUserError Exit Abort Program", "", true},
+	{"RandomNumber", "w", true},
+	{"CpuTime SystemClock", "", true},
+	{"PointerIsAssociated IsContiguous SameTypeAs ExtendsTypeOf ClassIs", "dd", false},
+	{"Size LboundDim", "d", false},
+	{"Scan1 Scan2 Scan4 Verify1 Verify2 Verify4 Index1 Index2 Index4 LenTrim1 LenTrim2 LenTrim4", "", false},
+	{"IAllDim IAnyDim IParityDim ParityDim Norm2Dim Findloc Spread Pack Unpack Transfer Adjust Repeat Trim Scan Verify Index", "n", false},
+	{"IAll IAny IParity Parity Norm2 Mod Selected CharacterCompareScalar", "", false},
+}
+
+// runtimeCall raises a call of the runtime, and reports whether it knew how.
+func (f *function) runtimeCall(name string, op *ir.Op) bool {
+	// The runtime's parameters are untyped, so the types are those before the conversions.
+	args := make([]*entity, len(op.Operands))
+	for i, v := range op.Operands {
+		if f.types.of(v).raised == ir.Pointer {
+			v = unconverted(v)
+		}
+		args[i] = f.get(v)
+	}
+	if f.manageStorage(strings.TrimSuffix(name, "Polymorphic"), args) {
+		f.results(op, f.emit(ir.Compute).Set("operator", ir.String("status")))
+		return true
+	}
+	for _, r := range routines {
+		for prefix := range strings.FieldsSeq(r.prefixes) {
+			if strings.HasPrefix(name, prefix) {
+				return r.arguments != "?" && f.applyRoutine(r, op, args)
+			}
+		}
+	}
+	return false
+}
+
+func (f *function) applyRoutine(r routine, op *ir.Op, args []*entity) bool {
+	roles := r.arguments + strings.Repeat("r", len(args))
+	var inputs []*ir.Value
+	for i, e := range args {
+		switch {
+		case !e.stored || isHandle(op.Operands[i]):
+			inputs = append(inputs, f.cast(e.value, ir.Int64))
+		case roles[i] == 'd':
+			inputs = append(inputs, f.compute("inquire", ir.Int64, f.cast(e.value, ir.Int64)))
+		case roles[i] == 'r':
+			inputs = append(inputs, f.digest("read", e))
+		}
+	}
+	raised := f.emit(ir.Compute, inputs...).Set("operator", ir.String(op.Text("callee")))
+	if r.effect {
+		raised.Become(ir.Call, inputs...).Set("callee", ir.Symbol(op.Text("callee")))
+	}
+	outcome := raised.AddResult(ir.Int64)
+	for i, e := range args {
+		if roles[i] == 'n' {
+			e = f.newResult(e, outcome)
+		}
+		if (roles[i] == 'w' || roles[i] == 'n') && e.stored {
+			f.overwrite(e, outcome)
+		}
+	}
+	for _, result := range op.Results {
+		t := f.types.of(result)
+		f.entities[result] = &entity{value: f.compute("convert", t.raised, outcome), typ: t}
+	}
+	return true
+}
+
+// isHandle reports whether an address given to the runtime leads to nothing of
+// the user's: it is null, a literal, or the name of the source file.
+func isHandle(v *ir.Value) bool {
+	switch op := unconverted(v).Def; {
+	case op == nil:
+		return false
+	case op.Name == "fir.address_of":
+		return strings.HasPrefix(op.Text("symbol"), "_QQ")
+	default:
+		return op.Name == "fir.zero_bits" || op.Name == "fir.absent"
+	}
+}
+
+func (f *function) newResult(descriptor *entity, outcome *ir.Value) *entity {
+	model := f.at(outcome, descriptor.typ.element)
+	e := f.like(model, f.alloc)
+	f.write(descriptor, e)
+	return e
+}
+
+// overwrite writes all of e with something that depends on v.
+func (f *function) overwrite(e *entity, v *ir.Value) {
+	f.forEach(e, func(position []*ir.Value) {
+		if element := f.nth(e, position); element.typ.inRegister() {
+			f.store(f.compute("convert", element.typ.raised, v), element.value, element.typ.size)
+		} else {
+			f.emit(ir.Fill, element.value, v, f.elementBytes(element))
+		}
+	})
+}
+
+// manageStorage raises the routines that set up a descriptor or copy between
+// two, and reports whether name is one of them.
+func (f *function) manageStorage(name string, args []*entity) bool {
+	if len(args) == 0 || !args[0].stored {
+		return false
+	}
+	target := args[0]
+	if name == "Initialize" || name == "Destroy" || name == "DestroyWithoutFinalization" {
+		// Default initialisation and the release of components give the data no value of the user's.
+		return target.typ.kind == recordKind
+	}
+	if target.typ.kind != boxKind {
+		return false
+	}
+	switch name {
+	case "AllocatableSetBounds", "PointerSetBounds":
+		dimension, constant := args[1].value.Constant()
+		if constant {
+			lower, upper, at := f.cast(args[2].value, ir.Int64), f.cast(args[3].value, ir.Int64), dimensionOffset(int(dimension))
+			f.store(lower, f.offset(target.value, at), wordBytes)
+			f.store(f.trips(lower, upper, f.index(1)), f.offset(target.value, at+wordBytes), wordBytes)
+		}
+		return constant
+	case "AllocatableAllocate", "PointerAllocate":
+		f.write(target, f.like(f.read(target), f.malloc))
+	case "AllocatableAllocateSource", "PointerAllocateSource":
+		data := f.like(f.read(target), f.malloc)
+		f.write(target, data)
+		f.assign(data, args[1])
+	case "AllocatableDeallocate", "PointerDeallocate":
+		f.call("free", f.read(target).value)
+		f.store(f.constant(0, ir.Pointer), target.value, wordBytes)
+	case "AllocatableApplyMold", "PointerApplyMold":
+		mold := args[1].clone()
+		mold.value = f.constant(0, ir.Pointer)
+		f.write(target, mold)
+	case "PointerAssociate":
+		f.write(target, args[1])
+	case "MoveAlloc":
+		f.write(target, f.read(args[1]))
+		f.store(f.constant(0, ir.Pointer), args[1].value, wordBytes)
+	default:
+		return false
+	}
+	return true
+}
