@@ -27,7 +27,7 @@ func (in *inputs) cloneDeclare(op *ir.Op) {
 // whole returns the storage in which an address lies. That is another variable for
 // an associate name; the two overlap, so they must stay one parameter.
 func whole(v *ir.Value) *ir.Value {
-	for v.Def != nil && cheapFIR[v.Def.Name] && len(v.Def.Operands) > 0 {
+	for i := 0; i < nearby && v.Def != nil && cheapFIR[v.Def.Name] && len(v.Def.Operands) > 0; i++ {
 		v = v.Def.Operands[0]
 	}
 	return v

@@ -62,6 +62,9 @@ var raised = dialect{
 		if v.Def != nil && v.Def.Variable() != nil {
 			return v.Def.Variable().Name
 		}
+		if op := v.DefinedBy(ir.Address); op != nil {
+			return op.Text("symbol")
+		}
 		return v.Name
 	},
 	item: func(mapInfo *ir.Op) (string, bool) {

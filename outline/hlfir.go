@@ -57,7 +57,7 @@ func isLocal(v *ir.Value) bool {
 
 // firGlobal returns the global at whose start v is, or "".
 func firGlobal(v *ir.Value) string {
-	for v.Def != nil && len(v.Def.Operands) > 0 && (isDeclare(v.Def) || v.Def.Name == "fir.convert") {
+	for i := 0; i < nearby && (isDeclare(v.Def) || v.DefinedBy("fir.convert") != nil && len(v.Def.Operands) > 0); i++ {
 		v = v.Def.Operands[0]
 	}
 	if op := v.DefinedBy("fir.address_of"); op != nil {

@@ -13,18 +13,21 @@ type inputs struct {
 	symbols ir.Symbols
 	body    *ir.Block
 
-	values  map[*ir.Value]*ir.Value // from the host's to the function's
-	items   map[*ir.Value]string    // what the user calls each of the function's mapped addresses
-	locals  map[*ir.Value]bool      // the parameters that stand for flang's locals
-	numbers map[string]int          // the parameters' names, and the last number tried on each
-	named   map[string]bool         // the symbols that the region names itself
-	fresh   map[*ir.Op]bool         // see freshLoads
+	values    map[*ir.Value]*ir.Value // from the host's to the function's
+	items     map[*ir.Value]string    // what the user calls each address that the host maps
+	addresses map[*ir.Op]*ir.Value    // the function's address for each of the host's maps
+	started   map[*ir.Value]bool      // the values that bring has begun on
+	locals    map[*ir.Value]bool      // the parameters that stand for flang's locals
+	numbers   map[string]int          // the parameters' names, and the last number tried on each
+	named     map[string]bool         // the symbols that the region names itself
+	fresh     map[*ir.Op]bool         // see freshLoads
 }
 
 func newInputs(r Region, d *dialect, body *ir.Block) inputs {
 	in := inputs{
 		dialect: d, symbols: r.Symbols, body: body, fresh: freshLoads(r.Target, d),
 		values: map[*ir.Value]*ir.Value{}, items: map[*ir.Value]string{},
+		addresses: map[*ir.Op]*ir.Value{}, started: map[*ir.Value]bool{},
 		locals: map[*ir.Value]bool{}, numbers: map[string]int{}, named: map[string]bool{},
 	}
 	for op := range r.Target.All() {
@@ -41,7 +44,11 @@ func (in *inputs) bring(v *ir.Value, item string) *ir.Value {
 	if in.values[v] != nil {
 		return in.values[v]
 	}
+	circular := in.started[v] // which only unreachable or invalid code can be
+	in.started[v] = true
 	switch {
+	case circular:
+		in.values[v] = in.parameter(v, in.nameOf(v, item))
 	case isDeclare(v.Def):
 		in.cloneDeclare(v.Def)
 	case v.DefinedBy(ir.MapInfo) != nil && len(v.Def.Operands) > 0:
@@ -87,6 +94,7 @@ func (in *inputs) isCloned(v *ir.Value) bool {
 func (in *inputs) cloneMap(m *ir.Op, outer string) {
 	item, isVariable := in.dialect.item(m)
 	base := m.Operands[0]
+	in.items[base] = cmp.Or(in.items[base], item)
 	var address *ir.Value
 	if isVariable {
 		// Two pointers can hold one value, and each is still a parameter.
@@ -95,7 +103,7 @@ func (in *inputs) cloneMap(m *ir.Op, outer string) {
 	} else {
 		address = in.bring(base, cmp.Or(item, outer))
 	}
-	in.items[address] = cmp.Or(in.items[address], item)
+	in.addresses[m] = address
 	for _, operand := range m.Operands[1:] {
 		in.bring(operand, cmp.Or(item, outer))
 	}

@@ -38,32 +38,29 @@ func (in *inputs) sortParameters() {
 
 // nameOf returns a name for the parameter that stands for v, which the map of item needs.
 func (in *inputs) nameOf(v *ir.Value, item string) string {
-	name, suffix := cmp.Or(in.dialect.variable(v), v.Name, v.Symbol()), ""
+	name, suffix := cmp.Or(in.dialect.variable(v), in.items[v], v.Name), ""
 	switch {
+	case in.dialect.isTemporary(v) && isBox(ir.Type(v.Def.Text("in_type"))):
+		name, suffix = cmp.Or(name, item), descriptorSuffix
 	case name != "":
 	case v.DefinedBy(in.dialect.load) != nil:
 		name, suffix = cmp.Or(in.origin(v), item), valueSuffix
-		if isBox(v.Type) {
-			suffix = descriptorSuffix
-		}
-	case in.dialect.isTemporary(v) && item != "":
-		name = item
-		if isBox(ir.Type(v.Def.Text("in_type"))) {
-			suffix = descriptorSuffix
-		}
 	case in.dialect.isTemporary(v):
-		name, suffix = in.origin(in.storedIn(v)), boundSuffix
+		name, suffix = cmp.Or(in.origin(in.storedIn(v)), item), boundSuffix
 	default:
 		name, suffix = item, boundSuffix
 	}
 	return cmp.Or(name, "host") + suffix
 }
 
+// nearby is how many values a search back from a value looks at. A variable
+// further away is not what the value stands for, and the search ends on a cycle too.
+const nearby = 64
+
 // origin returns the nearest variable from which v is computed, or "".
 func (in *inputs) origin(v *ir.Value) string {
-	const enough = 32 // values; a variable further away would be no good name
-	for i, seen := 0, []*ir.Value{v}; i < min(len(seen), enough); i++ {
-		if name := cmp.Or(in.dialect.variable(seen[i]), seen[i].Symbol()); name != "" {
+	for i, seen := 0, []*ir.Value{v}; i < min(len(seen), nearby); i++ {
+		if name := in.dialect.variable(seen[i]); name != "" {
 			return name
 		}
 		if op := seen[i].Def; op != nil && (in.dialect.cheap(op) || op.Name == in.dialect.load) {

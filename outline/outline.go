@@ -136,9 +136,10 @@ func (k *kernel) outputs() []output {
 			continue
 		}
 		// A Fortran array has one map for its descriptor and one for its elements.
-		if v := k.values[m.Result()].Def.Operands[0]; !seen[v] {
+		if v := k.addresses[m]; v != nil && !seen[v] {
+			item, _ := k.dialect.item(m)
 			seen[v] = true
-			list = append(list, output{v, cmp.Or(k.items[v], k.dialect.variable(v), v.Name)})
+			list = append(list, output{v, cmp.Or(item, k.items[m.Operands[0]], k.dialect.variable(v), v.Name)})
 		}
 	}
 	return list
