@@ -2,7 +2,6 @@ package device
 
 import (
 	"fmt"
-	"strings"
 	"time"
 )
 
@@ -73,58 +72,4 @@ type RejectedError struct {
 
 func (e *RejectedError) Error() string {
 	return fmt.Sprintf("%s: %s: %s", e.Tool, e.Message, e.Remedy)
-}
-
-// A Side is one of the two compiles of a file.
-type Side int
-
-// The sides.
-const (
-	Host Side = iota
-	Device
-)
-
-func (s Side) String() string {
-	if s == Device {
-		return "device"
-	}
-	return "host"
-}
-
-// A Position is a place in a source file. Lines and byte columns start at 1; zero is unknown.
-type Position struct {
-	File         string
-	Line, Column int
-}
-
-// A Note is a place that helps to explain a diagnostic.
-type Note struct {
-	Position
-	Message string
-}
-
-// A Diagnostic is one error of a compiler. Its File is empty if it has no place in the source.
-type Diagnostic struct {
-	Position
-	Message      string
-	Notes        []Note
-	IncludedFrom []Position // the include lines that lead to File, outermost first
-}
-
-// A CompileError says that the compiler rejected the source. If both sides would, it holds
-// the host's errors.
-type CompileError struct {
-	Side        Side
-	Diagnostics []Diagnostic // at least one
-}
-
-func (e *CompileError) Error() string {
-	lines := make([]string, len(e.Diagnostics))
-	for i, d := range e.Diagnostics {
-		lines[i] = d.Message
-		if d.File != "" {
-			lines[i] = fmt.Sprintf("%s:%d:%d: %s", d.File, d.Line, d.Column, d.Message)
-		}
-	}
-	return fmt.Sprintf("the %v compile failed: %s", e.Side, strings.Join(lines, "\n"))
 }

@@ -33,5 +33,11 @@ func (id FileID) EntryPrefix() string {
 	return fmt.Sprintf("__omp_offloading_%x_%x_", id.Device, id.Inode)
 }
 
-// UnsavedID returns a stable stand-in for the ID of a file that is not on disk.
-func UnsavedID(path string) FileID { return FileID{Inode: crc32.ChecksumIEEE([]byte(path))} }
+// BuildID returns the ID of a file in the real build. A file that was never saved has no real
+// build, and gets a stable stand-in.
+func BuildID(path string) FileID {
+	if id, ok := FileIDOf(path); ok {
+		return id
+	}
+	return FileID{Inode: crc32.ChecksumIEEE([]byte(path))}
+}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"omplens/device"
+	"omplens/device/table"
 )
 
 // A compile is one attempt at both sides of a unit.
@@ -23,7 +23,7 @@ type compile struct {
 
 	ir      [2]string   // by side
 	headers [2][]string // by side
-	table   table       // the host's
+	table   table.Table // the host's
 	absent  int         // kernels in the table that the device does not define
 }
 
@@ -67,13 +67,13 @@ func (c *compile) run(ctx context.Context, last *history) error {
 	if err != nil {
 		return err
 	}
-	if guessErr == nil && guess.covers(c.table) {
-		if absent, extra := c.table.compare(c.ir[device.Device]); extra == 0 {
-			c.absent = absent
+	if guessErr == nil && guess.Covers(c.table) {
+		if defined := table.OfDevice(c.ir[device.Device]); c.table.Lacks(defined) == 0 {
+			c.absent = defined.Lacks(c.table)
 			return nil
 		}
 	}
-	if _, hung := errors.AsType[*device.TimeoutError](guessErr); hung || guess.covers(c.table) && c.table.covers(guess) {
+	if _, hung := errors.AsType[*device.TimeoutError](guessErr); hung || guess.Covers(c.table) && c.table.Covers(guess) {
 		return guessErr
 	}
 	return c.exactDevice(ctx)
@@ -83,14 +83,14 @@ func (c *compile) host(ctx context.Context) error {
 	if err := c.emit(ctx, device.Host); err != nil {
 		return err
 	}
-	c.table = readTable(c.ir[device.Host])
+	c.table = table.OfHost(c.ir[device.Host])
 	return nil
 }
 
-func (c *compile) device(ctx context.Context, t table) error {
-	stub := filepath.Join(c.dir, "table.bc")
-	if err := os.WriteFile(stub, t.bitcode(), 0o600); err != nil {
-		return device.CacheError(err)
+func (c *compile) device(ctx context.Context, t table.Table) error {
+	stub, err := t.Write(c.dir)
+	if err != nil {
+		return err
 	}
 	return c.emit(ctx, device.Device, "-fopenmp-host-ir-file-path", stub)
 }
@@ -99,7 +99,7 @@ func (c *compile) exactDevice(ctx context.Context) error {
 	if err := c.device(ctx, c.table); err != nil {
 		return err
 	}
-	c.absent, _ = c.table.compare(c.ir[device.Device])
+	c.absent = table.OfDevice(c.ir[device.Device]).Lacks(c.table)
 	return nil
 }
 
@@ -124,11 +124,11 @@ func (c *compile) emit(ctx context.Context, side device.Side, extra ...string) e
 func (c *compile) result() *Result {
 	ids := c.realIDs()
 	r := &Result{Host: rename(c.ir[device.Host], ids), Device: rename(c.ir[device.Device], ids), Files: c.userFiles(nil)}
-	for _, region := range c.table.regions {
-		if id, ok := ids[region.file]; ok {
-			region.file = id
+	for _, region := range c.table.Regions {
+		if id, ok := ids[region.File]; ok {
+			region.File = id
 		}
-		r.Kernels = append(r.Kernels, Kernel{Entry: region.entry(), Parent: region.parent, Line: int(region.line)})
+		r.Kernels = append(r.Kernels, Kernel{Entry: region.Entry(), Parent: region.Parent, Line: int(region.Line)})
 	}
 	return r
 }

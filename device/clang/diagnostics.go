@@ -1,9 +1,7 @@
 package clang
 
 import (
-	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"omplens/device"
@@ -22,7 +20,7 @@ func parseDiagnostics(stderr string) []device.Diagnostic {
 	inError := false
 	for line := range strings.SplitSeq(stderr, "\n") {
 		if m := includedLine.FindStringSubmatch(line); m != nil {
-			if p := position(m[1], m[2], ""); p.File != "" {
+			if p := device.ParsePosition(m[1], m[2], ""); p.File != "" {
 				stack = append(stack, p)
 			}
 			continue
@@ -31,7 +29,7 @@ func parseDiagnostics(stderr string) []device.Diagnostic {
 		if m == nil {
 			continue
 		}
-		at, level, message := position(m[1], m[2], m[3]), m[4], m[5]
+		at, level, message := device.ParsePosition(m[1], m[2], m[3]), m[4], m[5]
 		if stack != nil {
 			stacks[at.File], stack = stack, nil
 		}
@@ -47,17 +45,6 @@ func parseDiagnostics(stderr string) []device.Diagnostic {
 		}
 	}
 	return errs
-}
-
-// position gives no place to clang's own <built-in>, <command line> and <scratch space>.
-func position(file, line, column string) device.Position {
-	if !filepath.IsAbs(file) {
-		return device.Position{}
-	}
-	p := device.Position{File: filepath.Clean(file)}
-	p.Line, _ = strconv.Atoi(line) // digits, or unknown
-	p.Column, _ = strconv.Atoi(column)
-	return p
 }
 
 func withRemedy(message string) string {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"omplens/device"
+	"omplens/device/table"
 )
 
 // reach is how many lines from its expected place a region is looked for.
@@ -11,7 +12,7 @@ const reach = 40
 
 // A history is the last good compile, from which the next table is predicted.
 type history struct {
-	table   table
+	table   table.Table
 	sources map[device.FileID]source // the files of the table's regions, where known
 	absent  int
 }
@@ -24,11 +25,11 @@ func (c *compile) history(files []string) *history {
 	for _, file := range files {
 		paths[c.seenID(file)] = file
 	}
-	for _, r := range c.table.regions {
-		if path, ok := paths[r.file]; ok {
+	for _, r := range c.table.Regions {
+		if path, ok := paths[r.File]; ok {
 			text, _ := c.buffers.Read(path) // without it the prediction is only worse
-			h.sources[r.file] = source{path, text}
-			delete(paths, r.file)
+			h.sources[r.File] = source{path, text}
+			delete(paths, r.File)
 		}
 	}
 	return h
@@ -43,23 +44,23 @@ func (h *history) absentKernels() int {
 
 // predict returns a table that is likely to hold all of the compile's regions. A row too many
 // does no harm, for the device emits a kernel only where its own source has the region.
-func (h *history) predict(c *compile) table {
+func (h *history) predict(c *compile) table.Table {
 	edits := map[device.FileID]*edit{}
 	for id, s := range h.sources {
 		text, _ := c.buffers.Read(s.path) // the compile reports a file that is gone
 		edits[id] = &edit{id: c.seenID(s.path), before: splitLines(s.text), after: splitLines(text)}
 	}
-	guess := table{globals: h.table.globals}
-	seen := map[region]bool{}
-	for _, r := range h.table.regions {
-		lines := []uint32{r.line}
-		if e := edits[r.file]; e != nil {
-			r.file, lines = e.id, e.places(int(r.line))
+	guess := table.Table{Globals: h.table.Globals}
+	seen := map[table.Region]bool{}
+	for _, r := range h.table.Regions {
+		lines := []uint32{r.Line}
+		if e := edits[r.File]; e != nil {
+			r.File, lines = e.id, e.places(int(r.Line))
 		}
-		for _, r.line = range lines {
+		for _, r.Line = range lines {
 			if !seen[r] {
 				seen[r] = true
-				guess.regions = append(guess.regions, r)
+				guess.Regions = append(guess.Regions, r)
 			}
 		}
 	}
@@ -84,7 +85,7 @@ func (e *edit) places(line int) []uint32 {
 	}
 	var lines []uint32
 	for n := max(1, min(line, line+shift)-reach); n <= min(len(e.after), max(line, line+shift)+reach); n++ {
-		if same(line, n) || isTargetDirective(e.after[n-1]) && !same(n, n) && !same(n-shift, n) {
+		if same(line, n) || table.MayBeTarget(e.after[n-1]) && !same(n, n) && !same(n-shift, n) {
 			lines = append(lines, uint32(n)) //nolint:gosec // positive
 		}
 	}
@@ -92,8 +93,4 @@ func (e *edit) places(line int) []uint32 {
 		return []uint32{uint32(line)} //nolint:gosec // a macro's line was edited, or #line is in use
 	}
 	return lines
-}
-
-func isTargetDirective(line string) bool {
-	return strings.Contains(line, "omp") && strings.Contains(line, "target")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"omplens/device"
+	"omplens/device/table"
 )
 
 // firstToSeeOverlay is the first clang that takes a file's ID from the overlay, not the disk.
@@ -21,28 +22,25 @@ func (c *compile) seenID(file string) device.FileID {
 	return id
 }
 
-// realIDs maps the ID of each buffer's copy that appears in the table to that of its file. A file
-// that was never saved has no real build, and gets a constant.
+// realIDs maps the ID of each buffer's copy that appears in the table to that of its file.
 func (c *compile) realIDs() map[device.FileID]device.FileID {
 	ids := map[device.FileID]device.FileID{}
 	for file, path := range c.copies {
-		if id, ok := device.FileIDOf(path); ok && c.table.mentions(id) {
-			if ids[id], ok = device.FileIDOf(file); !ok {
-				ids[id] = device.UnsavedID(file)
-			}
+		if id, ok := device.FileIDOf(path); ok && mentions(c.table, id) {
+			ids[id] = device.BuildID(file)
 		}
 	}
 	return ids
 }
 
-func (t table) mentions(id device.FileID) bool {
-	for _, r := range t.regions {
-		if r.file == id {
+func mentions(t table.Table, id device.FileID) bool {
+	for _, r := range t.Regions {
+		if r.File == id {
 			return true
 		}
 	}
-	for _, g := range t.globals {
-		if strings.HasPrefix(g.name, id.EntryPrefix()) || strings.HasSuffix(g.name, linkSuffix(id)) {
+	for _, g := range t.Globals {
+		if strings.HasPrefix(g.Name, id.EntryPrefix()) || strings.HasSuffix(g.Name, linkSuffix(id)) {
 			return true
 		}
 	}
@@ -80,7 +78,8 @@ func replaceInModule(ir, from, to string) string {
 		if line[0] == '@' && strings.Contains(line, from) {
 			line = stringConstant.ReplaceAllStringFunc(line, func(constant string) string {
 				m := stringConstant.FindStringSubmatch(constant)
-				size := int(number(m[1])) + strings.Count(m[2], from)*(len(to)-len(from))
+				size, _ := strconv.Atoi(m[1]) // the pattern took digits
+				size += strings.Count(m[2], from) * (len(to) - len(from))
 				return "[" + strconv.Itoa(size) + constant[1+len(m[1]):]
 			})
 		}

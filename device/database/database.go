@@ -136,7 +136,7 @@ func (db *Database) entryFor(file string) *entry {
 	}
 	language := LanguageOf(file)
 	var cousin *entry // C can borrow from C++, and C++ from C
-	for _, neighbour := range byDistance(file, db.files) {
+	for _, neighbour := range ByDistance(file, db.files) {
 		e := db.entries[neighbour]
 		switch other := e.language(); {
 		case (other == Fortran) != (language == Fortran):
@@ -149,9 +149,9 @@ func (db *Database) entryFor(file string) *entry {
 	return cousin
 }
 
-// byDistance returns the files in order of the folders between them and origin. Among equals, a
+// ByDistance returns the files in order of the folders between them and origin. Among equals, a
 // file of the same name but for its extension comes first.
-func byDistance(origin string, files []string) []string {
+func ByDistance(origin string, files []string) []string {
 	from := strings.Split(filepath.Dir(origin), "/")
 	distance := make(map[string]int, len(files))
 	for _, file := range files {

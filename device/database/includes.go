@@ -51,8 +51,8 @@ func (db *Database) Includer(header string, preferred []string, buffers device.B
 	tried := map[string]bool{}
 	for _, files := range []func() []string{
 		func() []string { return preferred },
-		func() []string { return byDistance(header, db.files) },
-		func() []string { return byDistance(header, sourcesNear(header)) },
+		func() []string { return ByDistance(header, db.files) },
+		func() []string { return ByDistance(header, sourcesNear(header)) },
 	} {
 		for _, file := range files() {
 			if tried[file] || IsHeader(file) {

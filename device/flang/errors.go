@@ -1,6 +1,7 @@
 package flang
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -35,9 +36,10 @@ func (e *CycleError) Error() string {
 type UnimplementedError struct {
 	device.Position
 	Construct string
+	Remedy    string // if there is a better one than the usual
 }
 
 func (e *UnimplementedError) Error() string {
-	return fmt.Sprintf("flang has not implemented this construct (%s): write it another way, or try a newer flang",
-		e.Construct)
+	return fmt.Sprintf("flang has not implemented this construct (%s): %s",
+		e.Construct, cmp.Or(e.Remedy, "write it another way, or try a newer flang"))
 }

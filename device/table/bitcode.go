@@ -1,6 +1,12 @@
-package clang
+package table
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"os"
+	"path/filepath"
+
+	"omplens/device"
+)
 
 // The device compile takes the table only as bitcode. Writing that here saves a run of llvm-as
 // on every edit. The format is that of "LLVM Bitcode File Format" and LLVMBitCodes.h, which every
@@ -21,17 +27,23 @@ const (
 	metadataString, metadataValue, metadataNode, metadataName, metadataNamedNode = 1, 2, 3, 4, 10
 )
 
+// Write writes the table into a scratch folder, and returns the path to give the device compile.
+func (t Table) Write(dir string) (string, error) {
+	path := filepath.Join(dir, "table.bc")
+	return path, device.CacheError(os.WriteFile(path, t.bitcode(), 0o600))
+}
+
 // bitcode returns a module that holds only the table.
-func (t table) bitcode() []byte {
+func (t Table) bitcode() []byte {
 	// The last field of a row is its order, which must run from 0 with no gap.
 	var rows [][]any
 	order := uint32(0)
-	for _, r := range t.regions {
-		rows = append(rows, []any{uint32(regionRow), r.file.Device, r.file.Inode, r.parent, r.line, r.count, order})
+	for _, r := range t.Regions {
+		rows = append(rows, []any{uint32(regionRow), r.File.Device, r.File.Inode, r.Parent, r.Line, r.Count, order})
 		order++
 	}
-	for _, g := range t.globals {
-		rows = append(rows, []any{uint32(globalRow), g.name, g.flags, order})
+	for _, g := range t.Globals {
+		rows = append(rows, []any{uint32(globalRow), g.Name, g.Flags, order})
 		order++
 	}
 
