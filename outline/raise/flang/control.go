@@ -57,16 +57,14 @@ func counterStore(loop *ir.Op) *ir.Op {
 func (f *function) variableLoop(op *ir.Op, bounds []*ir.Value, variable *entity) {
 	body, t := op.Regions[0].Entry(), variable.typ.raised
 	final, _ := f.count(bounds[0], bounds[1], bounds[2], nil, func(i *ir.Value, _ []*ir.Value) []*ir.Value {
-		if variable.variable != nil {
-			i.Name = variable.variable.Name
-		}
+		i.Name = variable.name()
 		f.counters[variable.value] = f.cast(i, t)
 		f.bind(body.Args, i, f.counters[variable.value])
 		f.inline(op.Regions[0])
 		delete(f.counters, variable.value)
 		return nil
 	})
-	f.counted[variable.value] = true
+	f.counted[variable.name()] = true
 	f.bind(op.Results, []*ir.Value{final, f.cast(final, t)}[2-len(op.Results):]...)
 }
 

@@ -36,6 +36,14 @@ func (e *entity) clone() *entity {
 	return &c
 }
 
+// name returns that of e's variable, or "".
+func (e *entity) name() string {
+	if e.variable == nil {
+		return ""
+	}
+	return e.variable.Name
+}
+
 // at returns the data of type t that starts at address.
 func (f *function) at(address *ir.Value, t *firType) *entity {
 	e := &entity{value: address, stored: true, typ: t.scalar()}

@@ -18,9 +18,9 @@ type function struct {
 	// counters gives the value of each active DO variable, by its address. Fortran
 	// forbids a loop to change its variable, so it need not be read from memory.
 	counters map[*ir.Value]*ir.Value
-	counted  map[*ir.Value]bool // the addresses of all the DO variables so far
-	copying  map[*firType]bool  // the derived types whose assignment is being built
-	sharing  ir.Level           // who divides the next array statement, in a workshare construct
+	counted  map[string]bool   // the names of all the DO variables so far
+	copying  map[*firType]bool // the derived types whose assignment is being built
+	sharing  ir.Level          // who divides the next array statement, in a workshare construct
 	nest     loopNest
 	position []*ir.Value // the element that the enclosing WHERE has reached
 	pairs    int64       // the target data constructs so far
@@ -30,7 +30,7 @@ func newFunction(m *module, r *ir.Region, loc source.Pos) *function {
 	return &function{
 		builder: builder{region: r, block: r.AddBlock("entry"), loc: loc}, module: m,
 		entities: map[*ir.Value]*entity{}, blocks: map[*ir.Block]*ir.Block{},
-		counters: map[*ir.Value]*ir.Value{}, counted: map[*ir.Value]bool{}, copying: map[*firType]bool{},
+		counters: map[*ir.Value]*ir.Value{}, counted: map[string]bool{}, copying: map[*firType]bool{},
 	}
 }
 

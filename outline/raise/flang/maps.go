@@ -111,8 +111,8 @@ func (f *function) mapInfo(m mapping) *ir.Op {
 		Flags: m.flags(), Capture: ir.NotPassed, Hidden: m.hidden(),
 		Implicit: slices.Contains(mapType(m.data), "implicit") || strings.HasSuffix(m.name(), implicitMember),
 	}
-	if it.Variable == nil || it.Spelling == "" {
-		it.Spelling = cmp.Or(it.Spelling, e.value.Name, "a bound")
+	it.Spelling = cmp.Or(it.Spelling, e.name(), e.value.Name, "extent")
+	if it.Variable == nil {
 		it.Variable = &ir.Variable{Name: it.Spelling, Type: it.Type}
 	}
 	if name := it.Variable.Name; len(name) <= len(it.Spelling) && strings.EqualFold(it.Spelling[:len(name)], name) {
@@ -132,14 +132,12 @@ func (f *function) itemType(m mapping) *ir.SourceType {
 	address := m.named.Operands[0]
 	e, t := f.get(address), f.types.of(address).element
 	switch {
-	case m.parent == nil && e.variable != nil && m.name() != "":
-		if declared := e.variable.Type; declared.Shape == ir.DescriptorShape && m.data == m.named && t.kind != boxKind {
-			return declared.Element
-		} else if (declared.Shape == ir.DescriptorShape) == (t.kind == boxKind) {
-			return declared
-		}
-	case e.held != nil && m.parent != nil:
+	case m.parent != nil && e.held != nil:
+		// Flang made the descriptor; the component has none.
 		return t.element.source()
+	case m.parent != nil || e.variable == nil:
+	case (e.variable.Type.Shape == ir.DescriptorShape) == (t.kind == boxKind):
+		return e.variable.Type
 	}
 	return t.source()
 }

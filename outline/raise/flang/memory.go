@@ -215,7 +215,7 @@ func (f *function) follow(e *entity, path []*ir.Value) *entity {
 		n, _ := path[0].Constant()
 		if e.typ.kind == recordKind {
 			e = f.member(e, e.typ.layout().fields[n])
-		} else {
+		} else { // a part of a complex number, or one character's code
 			e = f.member(e, field{offset: n * e.typ.element.size, typ: e.typ.element})
 		}
 		path = path[1:]

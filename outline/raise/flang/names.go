@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -149,6 +150,10 @@ func spellWithin(v *ir.Value, depth int) string {
 		return variableName(op.Text("uniq_name"))
 	case "fir.load":
 		return spellWithin(op.Operands[0], depth-1)
+	case "fir.box_dims":
+		dimension, _ := literal(op.Operands[1])
+		inquiry := []string{"lbound", "size", "stride"}[slices.Index(op.Results, unconverted(v))]
+		return enclose(inquiry+"(%s,"+strconv.FormatInt(dimension+1, 10)+")", spellWithin(op.Operands[0], depth-1))
 	case "hlfir.no_reassoc":
 		return enclose("(%s)", spellWithin(op.Operands[0], depth-1))
 	case "arith.select":

@@ -69,6 +69,10 @@ func capture(it *ir.Item, m mapping, launch *ir.Op) {
 	isPrivate := slices.ContainsFunc(mlir.Integers(launch.Get("private_maps")), func(i int64) bool {
 		return i >= 0 && clause(launch, "map")[i].Def == m.named
 	})
+	if isPrivate {
+		// Flang gives such a map no name. The directive will tell whether the user listed it.
+		it.Hidden, it.Implicit = false, true
+	}
 	switch {
 	case m.parent != nil:
 	case slices.Contains(mapType(m.data), "is_device_ptr"):
@@ -138,15 +142,20 @@ func (f *function) privateThrough(e *entity, copyIn bool) *entity {
 // clause, and the counters of loops.
 func (f *function) hidePrivates(target *ir.Op) {
 	raise.Tidy(target)
-	used := map[*ir.Value]bool{}
+	read, written := map[*ir.Value]bool{}, map[*ir.Value]bool{}
 	for op := range target.All() {
 		for i, v := range op.Operands {
-			used[v] = used[v] || op.Name != ir.Store || i != 1 || !f.counted[v]
+			if op.Name == ir.Store && i == 1 {
+				written[v] = true
+			} else {
+				read[v] = true
+			}
 		}
 	}
 	for i, arg := range target.Body().Entry().Args {
 		it := target.Operands[i].Def.Item()
 		captured := it.Capture != ir.NotPassed && (it.Implicit || it.Clause == "private")
-		it.Hidden = it.Hidden || captured && !used[arg]
+		used := read[arg] || written[arg] && (it.Capture != ir.ByCopy || !f.counted[it.Variable.Name])
+		it.Hidden = it.Hidden || captured && !used
 	}
 }

@@ -33,7 +33,7 @@ type firType struct {
 	name      string // as Fortran spells it, for a type without an element
 	size      int64  // 0 if not constant; see bytes
 	align     int64
-	element   *firType // what a pointer or a box refers to, or an array holds
+	element   *firType // what a pointer or a box refers to, or an array, a complex or a string holds
 	extents   []int64
 	attribute string // "allocatable" or "pointer", of a pointer or a box
 	class     bool   // of a box: the dynamic type may be an extension
@@ -160,7 +160,7 @@ func character(body string) *firType {
 	width, length, given := strings.Cut(body, ",")
 	t := &firType{kind: characterKind, raised: ir.Pointer, name: "character"}
 	t.align, _ = strconv.ParseInt(width, 10, 64)
-	t.size = t.align
+	t.size, t.element = t.align, builtin("i"+strconv.FormatInt(8*t.align, 10))
 	if given {
 		n, _ := strconv.ParseInt(length, 10, 64)
 		t.size *= n

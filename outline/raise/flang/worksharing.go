@@ -100,6 +100,11 @@ func (f *function) loopNest(op *ir.Op) *entity {
 			f.bind(counters[i:i+1], f.cast(f.add(firsts[i], f.mul(own, steps[i])), f.types.of(counters[i]).raised))
 		}
 		f.inline(op.Regions[0])
+		for _, inner := range op.Regions[0].Entry().Ops {
+			if inner.Name == "hlfir.assign" && slices.Contains(counters, inner.Operands[0]) {
+				f.counted[f.get(inner.Operands[1]).name()] = true
+			}
+		}
 		for _, v := range f.nest.linear {
 			f.when(f.chosen(f.nest.level, "last"), func() { f.assign(v.original, v.private) })
 		}
