@@ -21,8 +21,8 @@ type preamble struct {
 	cancel  context.CancelFunc
 
 	done    chan struct{} // closed when the build has set the fields below
-	overlay *overlay
-	args    [2][]string // by side: how a compile starts from the preamble
+	overlay *overlay      // holds the text, which clang reads again with each use
+	args    [2][]string   // by side: how a compile starts from the preamble
 	headers map[string]*header
 	usable  bool // a preamble that is not stays, so that it is not built again in vain
 	proven  bool // a compile with it has agreed with one without
@@ -33,8 +33,6 @@ type preamble struct {
 func startPreamble(f *frontEnd, text string, watched []string, buffers device.Buffers) *preamble {
 	ctx, cancel := context.WithCancel(context.Background())
 	p := &preamble{frontEnd: f, text: text, buffers: buffers, watched: watched, cancel: cancel, done: make(chan struct{})}
-	// The text is a header beside the file, so that its includes are found in the same places.
-	buffers[p.path()] = lineMarker(f.command.File) + strings.TrimPrefix(text, device.BOM)
 	go func() {
 		defer close(p.done)
 		p.usable = p.build(ctx) == nil // without it, a compile reports what is wrong
@@ -42,6 +40,7 @@ func startPreamble(f *frontEnd, text string, watched []string, buffers device.Bu
 	return p
 }
 
+// path makes the text a header beside the file, so that its includes are found in the same places.
 func (p *preamble) path() string { return p.command.File + ".omplens-preamble" }
 
 func (p *preamble) wait(ctx context.Context) error {
@@ -64,13 +63,21 @@ func (p *preamble) discard() {
 func (p *preamble) build(ctx context.Context) error {
 	began := time.Now()
 	var err error
-	if p.overlay, err = newOverlay(p.tools, p.buffers); err != nil {
+	text := lineMarker(p.command.File) + strings.TrimPrefix(p.text, device.BOM)
+	if p.overlay, err = newOverlay(p.tools, device.Buffers{p.path(): text}); err != nil {
 		return err
 	}
+	unsaved, err := newOverlay(p.tools, p.buffers)
+	if err != nil {
+		return err
+	}
+	defer unsaved.close()
+	unsaved.args = append(unsaved.args, p.overlay.args...)
+
 	var read [2][]string
 	err = device.BothSides(ctx, func(ctx context.Context, side device.Side) error {
 		var err error
-		read[side], err = p.precompile(ctx, side)
+		read[side], err = p.precompile(ctx, unsaved, side)
 		return err
 	})
 	if ctx.Err() != nil {
@@ -84,18 +91,18 @@ func (p *preamble) build(ctx context.Context) error {
 	if err != nil || !restate {
 		return err
 	}
-	return device.BothSides(ctx, p.restate)
+	return device.BothSides(ctx, func(ctx context.Context, side device.Side) error { return p.restate(ctx, unsaved, side) })
 }
 
-func (p *preamble) precompile(ctx context.Context, side device.Side) ([]string, error) {
+func (p *preamble) precompile(ctx context.Context, o *overlay, side device.Side) ([]string, error) {
 	pch := filepath.Join(p.overlay.dir, side.String()+".pch")
 	// Clang's own test for staleness is blind to an edit within the second, so ours replaces it.
-	p.args[side] = []string{"-include-pch", pch, "-fno-validate-pch", fmt.Sprintf("-preamble-bytes=%d,1", len(p.text))}
+	p.args[side] = append([]string{"-include-pch", pch, "-fno-validate-pch", fmt.Sprintf("-preamble-bytes=%d,1", len(p.text))}, p.overlay.args...)
 	args := append([]string{"-emit-pch", "-fno-pch-timestamp", "-o", pch, "-x", p.language + "-header", p.path()}, p.forced...)
-	_, read, err := p.invoke(ctx, p.overlay, side, append(args, "-fpch-instantiate-templates")...)
+	_, read, err := p.invoke(ctx, o, side, append(args, "-fpch-instantiate-templates")...)
 	if err != nil && p.language != "c" {
 		// A template may need a type that only the rest of the file completes.
-		_, read, err = p.invoke(ctx, p.overlay, side, args...)
+		_, read, err = p.invoke(ctx, o, side, args...)
 	}
 	return read, err
 }
@@ -122,8 +129,8 @@ func (p *preamble) record(paths []string, began time.Time) bool {
 }
 
 // restate has each compile repeat the lasting directives. The preprocessor says which are live.
-func (p *preamble) restate(ctx context.Context, side device.Side) error {
-	text, err := p.preprocess(ctx, p.overlay, side, p.path())
+func (p *preamble) restate(ctx context.Context, o *overlay, side device.Side) error {
+	text, err := p.preprocess(ctx, o, side, p.path())
 	if err != nil {
 		return err
 	}
