@@ -121,20 +121,36 @@ func intersect(parent []int, a, b int) int {
 	return a
 }
 
-// Controllers returns, for each block, the blocks whose branch decides whether
-// it runs, after Ferrante, Ottenstein and Warren, "The Program Dependence Graph
-// and Its Use in Optimization" (1987). Only paths that return count, so a failed
-// assertion or a throw controls nothing that follows it.
-func (g *CFG) Controllers() [][]int {
-	exit := len(g.Blocks)
+// reverse returns the graph with its edges turned round and one more node, the
+// exit, and the nodes that can reach the exit in that graph's reverse postorder.
+func (g *CFG) reverse() (edges [][]int, order []int) {
 	var returns []int
 	for i, b := range g.Blocks {
 		if b.Terminator().Name == Return {
 			returns = append(returns, i)
 		}
 	}
-	backwards := append(slices.Clone(g.Preds), returns)
-	order := reversePostorder(exit, func(b int) []int { return backwards[b] })
+	edges = append(slices.Clone(g.Preds), returns)
+	return edges, reversePostorder(len(g.Blocks), func(b int) []int { return edges[b] })
+}
+
+// Returning reports, for each block, whether a path from it returns.
+func (g *CFG) Returning() []bool {
+	returning := make([]bool, len(g.Blocks))
+	_, order := g.reverse()
+	for _, b := range order[1:] {
+		returning[b] = true
+	}
+	return returning
+}
+
+// Controllers returns, for each block, the blocks whose branch decides whether
+// it runs, after Ferrante, Ottenstein and Warren, "The Program Dependence Graph
+// and Its Use in Optimization" (1987). Only paths that return count, so a failed
+// assertion or a throw controls nothing that follows it.
+func (g *CFG) Controllers() [][]int {
+	exit := len(g.Blocks)
+	backwards, order := g.reverse()
 	rank := slices.Repeat([]int{-1}, exit+1)
 	for i, b := range order {
 		rank[b] = i

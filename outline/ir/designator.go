@@ -70,6 +70,24 @@ func closing(text string, i int) int {
 	return i
 }
 
+// CutSection splits a list item into its name and its last run of subscripts, if
+// that holds a section: s->v and [0:n], or mesh%vol and (1:n).
+func CutSection(text string, fortran bool) (name, section string) {
+	start := len(text)
+	for i := 0; i < len(text); i++ {
+		if text[i] == '[' || text[i] == '(' && fortran {
+			start = min(start, i)
+			i = closing(text, i)
+		} else if text[i] != ' ' {
+			start = len(text)
+		}
+	}
+	if !strings.Contains(text[start:], ":") {
+		return text, ""
+	}
+	return strings.TrimSpace(text[:start]), text[start:]
+}
+
 // Names returns the variable's name and the members' names.
 func (d Designator) Names() []string {
 	var names []string
@@ -97,6 +115,19 @@ func (t *SourceType) Member(name string) (Field, bool) {
 		if f, ok := base.Type.Member(name); ok {
 			f.Offset += base.Offset
 			return f, true
+		}
+	}
+	return Field{}, false
+}
+
+// MemberAt returns the member of a record that holds the byte at an offset.
+func (t *SourceType) MemberAt(offset int64) (Field, bool) {
+	if t.Shape == RecordShape && t.Members != nil {
+		for _, f := range slices.Backward(t.Members()) {
+			// A flexible array has no size, and an empty base has no bytes of its own.
+			if f.Offset <= offset && f.Type != nil && (offset < f.Offset+f.Type.Size || f.Type.Size == 0 && f.Name != "") {
+				return f, true
+			}
 		}
 	}
 	return Field{}, false

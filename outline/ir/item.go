@@ -31,6 +31,12 @@ func (f MapFlags) String() string {
 	return strings.Join(words, ", ")
 }
 
+// MapType returns the flags as a map clause spells them, such as "always, tofrom".
+func (f MapFlags) MapType() string {
+	kind := [...]string{"alloc", "to", "from", "tofrom"}[f&(To|From)]
+	return strings.TrimPrefix((f&(Always|Present)).String()+", "+kind, ", ")
+}
+
 // Capture says what a kernel's argument for an item is the address of.
 type Capture uint8
 

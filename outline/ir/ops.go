@@ -13,7 +13,7 @@ const (
 	Module = "builtin.module"
 	// Func {sym_name, name: the user's spelling, end_line?}. A declaration has no blocks.
 	Func = "core.func"
-	// Global {sym_name, size, variable?, constant?, refers?: the symbols in its initial value}.
+	// Global {sym_name, size, variable?, constant?, per_team?, refers?: the symbols in its initial value}.
 	Global = "core.global"
 
 	// Constant {value} is an integer, or with {text} any other literal.
@@ -138,6 +138,22 @@ func (op *Op) Pure() bool {
 	}
 	return false
 }
+
+// Raised reports whether op is one of the operations above, and so not opaque.
+func (op *Op) Raised() bool {
+	switch op.Name {
+	case Alloc, Load, Store, Copy, Fill, Call, Target, EnterData, ExitData, Update, Teams, Parallel, Iterate, Lock, Unlock, Barrier:
+		return true
+	}
+	return op.Pure() || op.IsTerminator()
+}
+
+// Negated returns the predicate of a [Compare] that holds exactly when this one does not.
+func Negated(predicate string) string {
+	return negations[predicate]
+}
+
+var negations = map[string]string{"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 // IsTerminator reports whether op is one of the raised form's ways to end a block.
 func (op *Op) IsTerminator() bool {

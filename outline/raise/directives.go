@@ -107,6 +107,14 @@ func (u *Unit) Place(construct *ir.Op) source.Range {
 	return u.Sources.Word(construct.Loc)
 }
 
+// ItemPlace returns where to show a finding about an item: in its clause, if it is written in one.
+func (u *Unit) ItemPlace(construct *ir.Op, it *ir.Item) source.Range {
+	if it.Range.Known() {
+		return it.Range
+	}
+	return u.Place(construct)
+}
+
 // Extent is like Place, but covers the clauses too.
 func (u *Unit) Extent(construct *ir.Op) source.Range {
 	if d := u.directives.inSource(construct); d != nil {

@@ -90,6 +90,9 @@ func (m *Module) Global(s *Symbol) *ir.Op {
 	if kind == "constant" {
 		op.Set("constant", ir.Unit{})
 	}
+	if strings.Contains(s.Text[:c.at], " addrspace(3) ") { // shared memory, on NVPTX and AMDGPU alike
+		op.Set("per_team", ir.Unit{})
+	}
 	if id, _ := attachment(s.Text); id != noNode {
 		v := m.variable(m.node(id).reference("var"))
 		if op.Loc = v.Decl; v.Name != "" {

@@ -1,0 +1,245 @@
+// Package poly is integer polynomials over numbered unknowns, in which offsets
+// and sizes such as 8*n*m + 8 are compared. It imports no other package of ours.
+package poly
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Var is an unknown. What it stands for is the caller's business.
+type Var int32
+
+// Term is a coefficient times a product of unknowns.
+type Term struct {
+	Coefficient int64
+	Vars        []Var // sorted, with repeats for powers
+}
+
+// Poly is an immutable sum of terms, highest degree first. The nil Poly is 0.
+type Poly []Term
+
+// Const returns the polynomial n.
+func Const(n int64) Poly {
+	if n == 0 {
+		return nil
+	}
+	return Poly{{Coefficient: n}}
+}
+
+// Of returns the polynomial v.
+func Of(v Var) Poly { return Poly{{1, []Var{v}}} }
+
+// order is the graded lexicographic order, which multiplication preserves.
+func order(a, b Term) int {
+	return cmp.Or(len(b.Vars)-len(a.Vars), slices.Compare(a.Vars, b.Vars))
+}
+
+// Add returns p + q.
+func (p Poly) Add(q Poly) Poly {
+	if len(p) == 0 {
+		return q
+	}
+	if len(q) == 0 {
+		return p
+	}
+	sum := make(Poly, 0, len(p)+len(q))
+	for len(p) > 0 && len(q) > 0 {
+		switch c := order(p[0], q[0]); {
+		case c < 0:
+			sum, p = append(sum, p[0]), p[1:]
+		case c > 0:
+			sum, q = append(sum, q[0]), q[1:]
+		default:
+			if n := p[0].Coefficient + q[0].Coefficient; n != 0 {
+				sum = append(sum, Term{n, p[0].Vars})
+			}
+			p, q = p[1:], q[1:]
+		}
+	}
+	return append(append(sum, p...), q...)
+}
+
+// Plus returns p + n.
+func (p Poly) Plus(n int64) Poly { return p.Add(Const(n)) }
+
+// Sub returns p - q.
+func (p Poly) Sub(q Poly) Poly { return p.Add(q.Times(-1)) }
+
+// Times returns n * p.
+func (p Poly) Times(n int64) Poly { return p.timesTerm(Term{Coefficient: n}) }
+
+func (p Poly) timesTerm(factor Term) Poly {
+	var product Poly
+	for _, t := range p {
+		if len(factor.Vars) > 0 {
+			t.Vars = slices.Concat(t.Vars, factor.Vars)
+			slices.Sort(t.Vars)
+		}
+		if t.Coefficient *= factor.Coefficient; t.Coefficient != 0 {
+			product = append(product, t)
+		}
+	}
+	return product
+}
+
+// Mul returns p * q.
+func (p Poly) Mul(q Poly) Poly {
+	var product Poly
+	for _, t := range q {
+		product = product.Add(p.timesTerm(t))
+	}
+	return product
+}
+
+// Div returns p / q if q divides p exactly.
+func (p Poly) Div(q Poly) (Poly, bool) {
+	var quotient Poly
+	for len(p) > 0 {
+		if len(q) == 0 || p[0].Coefficient%q[0].Coefficient != 0 {
+			return nil, false
+		}
+		t := Term{p[0].Coefficient / q[0].Coefficient, slices.Clone(p[0].Vars)}
+		for _, v := range q[0].Vars {
+			i := slices.Index(t.Vars, v)
+			if i < 0 {
+				return nil, false
+			}
+			t.Vars = slices.Delete(t.Vars, i, i+1)
+		}
+		quotient, p = quotient.Add(Poly{t}), p.Sub(q.timesTerm(t))
+	}
+	return quotient, len(q) > 0
+}
+
+// Equal reports whether p and q are the same polynomial.
+func (p Poly) Equal(q Poly) bool {
+	return slices.EqualFunc(p, q, func(a, b Term) bool { return a.Coefficient == b.Coefficient && order(a, b) == 0 })
+}
+
+// Constant returns p's constant term, and whether that is all of it.
+func (p Poly) Constant() (int64, bool) {
+	if n := len(p); n > 0 && len(p[n-1].Vars) == 0 {
+		return p[n-1].Coefficient, n == 1
+	}
+	return 0, len(p) == 0
+}
+
+// Var returns the unknown that p is, if it is just one.
+func (p Poly) Var() (Var, bool) {
+	if len(p) == 1 && p[0].Coefficient == 1 && len(p[0].Vars) == 1 {
+		return p[0].Vars[0], true
+	}
+	return 0, false
+}
+
+// Vars yields p's unknowns, with repeats.
+func (p Poly) Vars() iter.Seq[Var] {
+	return func(yield func(Var) bool) {
+		for _, t := range p {
+			for _, v := range t.Vars {
+				if !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Any reports whether test holds for one of p's unknowns.
+func (p Poly) Any(test func(Var) bool) bool {
+	return slices.ContainsFunc(p, func(t Term) bool { return slices.ContainsFunc(t.Vars, test) })
+}
+
+// Has reports whether p depends on v.
+func (p Poly) Has(v Var) bool { return p.Any(func(w Var) bool { return w == v }) }
+
+// Linear writes p as slope*v + rest, where neither depends on v, if it can.
+func (p Poly) Linear(v Var) (slope, rest Poly, ok bool) {
+	for _, t := range p {
+		if i := slices.Index(t.Vars, v); i < 0 {
+			rest = append(rest, t)
+		} else {
+			slope = append(slope, Term{t.Coefficient, slices.Delete(slices.Clone(t.Vars), i, i+1)})
+		}
+	}
+	return slope, rest, !slope.Has(v)
+}
+
+// Map returns p with each unknown replaced by its image.
+func (p Poly) Map(image func(Var) Poly) Poly {
+	var sum Poly
+	for _, t := range p {
+		product := Const(t.Coefficient)
+		for _, v := range t.Vars {
+			product = product.Mul(image(v))
+		}
+		sum = sum.Add(product)
+	}
+	return sum
+}
+
+// Replace returns p with q in place of v.
+func (p Poly) Replace(v Var, q Poly) Poly {
+	return p.Map(func(w Var) Poly {
+		if w == v {
+			return q
+		}
+		return Of(w)
+	})
+}
+
+// Sign returns the sign that p has once all its unknowns are large and
+// positive, as sizes are. It is not known where they could cancel, as in n - m.
+func (p Poly) Sign() (sign int, known bool) {
+	if len(p) == 0 {
+		return 0, true
+	}
+	sign = cmp.Compare(p[0].Coefficient, 0)
+	for _, t := range p {
+		outgrown := slices.ContainsFunc(p, func(higher Term) bool {
+			_, divides := Poly{{1, higher.Vars}}.Div(Poly{{1, t.Vars}})
+			return len(higher.Vars) > len(t.Vars) && cmp.Compare(higher.Coefficient, 0) == sign && divides
+		})
+		if cmp.Compare(t.Coefficient, 0) != sign && !outgrown {
+			return 0, false
+		}
+	}
+	return sign, true
+}
+
+// Format writes p as a programmer would, such as 2*n*m-1.
+func (p Poly) Format(name func(Var) string) string {
+	if len(p) == 0 {
+		return "0"
+	}
+	// A sum reads better if it does not start with a minus.
+	if i := slices.IndexFunc(p, func(t Term) bool { return t.Coefficient > 0 }); i > 0 {
+		p = slices.Concat(p[i:i+1], p[:i], p[i+1:])
+	}
+	var b strings.Builder
+	for i, t := range p {
+		var factors []string
+		if size := strings.TrimPrefix(strconv.FormatInt(t.Coefficient, 10), "-"); size != "1" || len(t.Vars) == 0 {
+			factors = append(factors, size)
+		}
+		for _, v := range t.Vars {
+			factors = append(factors, name(v))
+		}
+		if t.Coefficient < 0 {
+			b.WriteByte('-')
+		} else if i > 0 {
+			b.WriteByte('+')
+		}
+		b.WriteString(strings.Join(factors, "*"))
+	}
+	return b.String()
+}
+
+// String names the unknowns by number. Equal polynomials have equal strings.
+func (p Poly) String() string {
+	return p.Format(func(v Var) string { return "x" + strconv.Itoa(int(v)) })
+}

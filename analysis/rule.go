@@ -1,0 +1,46 @@
+package analysis
+
+import "omplens/outline/source"
+
+// Stage says what a rule has to wait for.
+type Stage int
+
+// The stages, in the order in which their findings go out.
+const (
+	// Mapping rules need only the raised unit.
+	Mapping Stage = iota
+	// Optimiser rules also need [File.SetRemarks].
+	Optimiser
+)
+
+// Rule is one kind of finding, with its documentation.
+type Rule struct {
+	Name     string
+	Severity Severity // the usual one; a finding may differ
+	Stage    Stage
+	Summary  string // one sentence
+	Doc      string // a Markdown page with a failing and a fixed example
+	// Run is nil for the rules whose findings the workspace makes.
+	Run func(*Pass)
+}
+
+// Finding returns a finding of this rule.
+func (r *Rule) Finding(at source.Range, message string) Finding {
+	return Finding{Rule: r.Name, Severity: r.Severity, Range: at, Message: message}
+}
+
+// Pass is one rule's run over one file.
+type Pass struct {
+	*File
+	Rule     *Rule
+	Findings []Finding
+}
+
+// Report adds a finding of the pass's rule and returns it, so that the rule can
+// change its severity. The pointer is good until the next Report.
+func (p *Pass) Report(at source.Range, variable, message string, related ...Related) *Finding {
+	f := p.Rule.Finding(at, message)
+	f.Variable, f.Related = variable, related
+	p.Findings = append(p.Findings, f)
+	return &p.Findings[len(p.Findings)-1]
+}

@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"omplens/analysis"
+	"omplens/analysis/flow"
+	"omplens/outline/ir"
+)
+
+// namedRace is a race on something that the user has a name for.
+type namedRace struct {
+	flow.Race
+	name    string
+	members string // "threads" or "teams"
+	// variable is whether the storage is a whole variable, which a clause can list.
+	variable bool
+}
+
+// races returns a kernel's races of one kind. A scalar that is also lost on the
+// way to the host has one cause and one fix, so lost-scalar-write has it.
+func races(p *analysis.Pass, k *analysis.Kernel, accumulates bool) []namedRace {
+	var found []namedRace
+	for _, r := range k.Graph.Races() {
+		object := r.Write.Object
+		name, place := k.Name(r.Write), k.Place(object)
+		if it := k.ItemOf(object); r.Accumulates != accumulates || name == "" || it != nil && isLost(k, it) && (accumulates || hostRead(p, k, it) != nil) {
+			continue
+		}
+		members := "threads"
+		if r.Scope.Level == ir.AcrossTeams {
+			members = "teams"
+		}
+		found = append(found, namedRace{r, name, members, name == place.Name && !place.Indirect})
+	}
+	return found
+}

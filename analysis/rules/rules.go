@@ -1,0 +1,56 @@
+// Package rules holds the checks. Each is one file, NAME.go, beside its page,
+// NAME.md, whose examples the tests run.
+//
+// It imports analysis and the IR, and does not know which compiler made the IR.
+package rules
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"omplens/analysis"
+)
+
+//go:embed *.md
+var pages embed.FS
+
+// All lists the rules by name.
+var All []*analysis.Rule
+
+// define adds a rule to All. Its page gives its documentation, and the page's
+// first paragraph its summary.
+func define(rule analysis.Rule) *analysis.Rule {
+	page, err := pages.ReadFile(strings.ReplaceAll(rule.Name, "-", "_") + ".md")
+	if err != nil {
+		panic(err)
+	}
+	rule.Doc = string(page)
+	rule.Summary = strings.ReplaceAll(strings.Split(rule.Doc, "\n\n")[1], "\n", " ")
+	i, _ := slices.BinarySearchFunc(All, rule.Name, compareName)
+	All = slices.Insert(All, i, &rule)
+	return &rule
+}
+
+func compareName(r *analysis.Rule, name string) int { return strings.Compare(r.Name, name) }
+
+// Lookup returns the rule of that name, or nil.
+func Lookup(name string) *analysis.Rule {
+	if i, found := slices.BinarySearchFunc(All, name, compareName); found {
+		return All[i]
+	}
+	return nil
+}
+
+// Check runs the rules of one stage on a file.
+func Check(f *analysis.File, stage analysis.Stage) []analysis.Finding {
+	var findings []analysis.Finding
+	for _, rule := range All {
+		if rule.Stage == stage && rule.Run != nil {
+			pass := &analysis.Pass{File: f, Rule: rule}
+			rule.Run(pass)
+			findings = append(findings, pass.Findings...)
+		}
+	}
+	return analysis.Merge(findings)
+}

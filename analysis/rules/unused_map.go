@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"omplens/analysis"
+	"omplens/analysis/flow"
+	"omplens/outline/ir"
+)
+
+var _ = define(analysis.Rule{Name: "unused-map", Severity: analysis.Warning, Run: unusedMap})
+
+func unusedMap(p *analysis.Pass) {
+	for _, k := range p.Kernels {
+		// A pointer of unknown origin may lead to any mapped storage.
+		if len(k.Graph.Unknown.Accesses) > 0 {
+			continue
+		}
+		for _, it := range k.Items {
+			if isRemovable(it) && !isUsed(k, it) && !isReachedOtherwise(p, k, it) {
+				name := p.Name(it.Item)
+				p.Report(p.Unit.ItemPlace(k.Target, it.Item), name,
+					fmt.Sprintf("%s is mapped, but the kernel never uses it; remove it from the clause", name))
+			}
+		}
+	}
+}
+
+// isRemovable excludes the maps that do something whatever the kernel does:
+// always is an update, and present an assertion.
+func isRemovable(it *analysis.Item) bool {
+	if len(it.Map.Operands) > 2 {
+		if bytes, constant := it.Map.Operands[2].Constant(); constant && bytes == 0 {
+			return false
+		}
+	}
+	return it.Clause == "map" && !it.Hidden && it.Located && it.Flags&(ir.Always|ir.Present) == 0
+}
+
+func isUsed(k *analysis.Kernel, it *analysis.Item) bool {
+	if len(it.Accesses()) > 0 || slices.ContainsFunc(it.Objects, func(o *flow.Object) bool { return o.Exposed || o.Escape() != nil }) {
+		return true
+	}
+	return slices.ContainsFunc(k.Items, func(other *analysis.Item) bool {
+		if other == it || other.Variable.Name != it.Variable.Name {
+			return false
+		}
+		// Whatever is given the whole, or a copy of it, can follow its pointers. And
+		// a member that is used may need the item, to be attached in.
+		return slices.ContainsFunc(other.Objects, func(o *flow.Object) bool { return o.Escape() != nil || isCopiedOut(o) }) ||
+			isPartOf(k, other, it) && len(other.Accesses()) > 0
+	})
+}
+
+func isCopiedOut(o *flow.Object) bool {
+	return slices.ContainsFunc(o.Accesses, func(a *flow.Access) bool {
+		return a.Is(ir.Copy) && !a.Write && slices.ContainsFunc(a.Inputs[0].Refs, func(r flow.Ref) bool { return r.Object.Origin != flow.Local })
+	})
+}
+
+func isPartOf(k *analysis.Kernel, part, whole *analysis.Item) bool {
+	return slices.ContainsFunc(part.Objects, func(o *flow.Object) bool {
+		return o.Parent != nil && slices.Contains(whole.Objects, o.Parent) && k.ItemOf(o.Parent) == whole
+	})
+}
+
+// isReachedOtherwise reports whether the kernel may use the item's storage under
+// another name: through a pointer that no map of its own stands behind, or as a
+// global in a function that we cannot see.
+func isReachedOtherwise(p *analysis.Pass, k *analysis.Kernel, it *analysis.Item) bool {
+	var strays []*flow.Object
+	for _, o := range k.Graph.Objects {
+		if len(o.Accesses) == 0 && o.Escape() == nil {
+			continue
+		}
+		owner := k.ItemOf(o)
+		if o.Origin == flow.Pointee && owner == nil || owner != nil && owner.Capture == ir.ByPointer && owner.Clause != "map" && owner.Flags&(ir.To|ir.From) == 0 {
+			strays = append(strays, o)
+		}
+	}
+	if len(strays) == 0 && len(k.Graph.Opaque) == 0 {
+		return false
+	}
+	host := p.Host.Build(k.Target.Enclosing(ir.Func))
+	storage := host.Pointees(it.Map.Operands[min(1, len(it.Map.Operands)-1)])
+	if len(k.Graph.Opaque) > 0 && slices.ContainsFunc(storage, func(o *flow.Object) bool { return o.Root().Origin == flow.Global }) {
+		return true
+	}
+	return slices.ContainsFunc(strays, func(stray *flow.Object) bool {
+		if i := slices.Index(k.Graph.Arguments, stray); i >= 0 {
+			return flow.MayAlias(storage, host.Pointees(k.Items[i].Map.Operands[0]))
+		}
+		return flow.MayAlias(storage, []*flow.Object{host.Unknown})
+	})
+}
