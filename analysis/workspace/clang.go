@@ -1,0 +1,62 @@
+package workspace
+
+import (
+	"context"
+	"path/filepath"
+
+	"omplens/analysis"
+	"omplens/device"
+	"omplens/device/clang"
+	"omplens/outline"
+	"omplens/outline/directive"
+	"omplens/outline/raise"
+	raiseclang "omplens/outline/raise/clang"
+)
+
+// clangCompiler is the compiler of C and C++.
+type clangCompiler struct {
+	*clang.Unit
+	dir string
+}
+
+func newClang(tools *device.Toolchain, t target, edited bool) compiler {
+	unit := clang.NewUnit(tools, t.command)
+	unit.SetEdited(edited)
+	return &clangCompiler{unit, filepath.Dir(t.main())}
+}
+
+func (c clangCompiler) compile(ctx context.Context, text *snapshot) (func() (raised, error), []string, error) {
+	out, err := c.Compile(ctx, text.buffers)
+	return func() (raised, error) {
+		unit, err := raiseclang.Raise(raise.Input{
+			Host: out.Host, Device: out.Device, Syntax: directive.C, Sources: text.read, Dir: c.dir,
+			Preprocess: func() (string, error) { return c.Preprocess(ctx, text.buffers) },
+		})
+		return clangRaised{unit, c.Unit}, err
+	}, out.Files, err
+}
+
+func (c clangCompiler) close() { c.Close() }
+
+type clangRaised struct {
+	*raiseclang.Unit
+	compiler *clang.Unit
+}
+
+func (r clangRaised) unit() *raise.Unit { return r.Unit.Unit }
+
+func (r clangRaised) remarks(ctx context.Context) ([]device.Remark, error) {
+	module, needed := r.OptimiserInput()
+	if !needed {
+		return nil, nil
+	}
+	return r.compiler.Remarks(ctx, module)
+}
+
+func (r clangRaised) locate(kernel *analysis.Kernel, region *outline.Region) {
+	region.Target, region.Symbols, region.IsResult = kernel.Target, r.Device, kernel.IsResult
+}
+
+func (r clangRaised) llvm(_ context.Context, region outline.Region) (string, error) {
+	return r.Extract(region.Entry)
+}

@@ -1,0 +1,77 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A stamp tells whether a file or a folder has changed on disk.
+type stamp struct{ info os.FileInfo } // nil for one that does not exist
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}
+	}
+	return stamp{info}
+}
+
+func (s stamp) equal(t stamp) bool {
+	if s.info == nil || t.info == nil {
+		return s.info == t.info
+	}
+	return s.info.ModTime().Equal(t.info.ModTime()) && s.info.Size() == t.info.Size() && os.SameFile(s.info, t.info)
+}
+
+// writtenSince ignores a time in the future, which comes from another machine's clock.
+func (s stamp) writtenSince(start time.Time) bool {
+	return s.info != nil && s.info.ModTime().After(start) && s.info.ModTime().Before(time.Now())
+}
+
+// realPath resolves the symbolic links in as much of a path as exists. Two
+// paths name one file if their real paths are equal.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// under returns path relative to dir, if it lies in dir.
+func under(dir, path string) (string, bool) {
+	relative, err := filepath.Rel(dir, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+// spellings turns real paths back into those by which the user knows the files.
+type spellings []spelling
+
+type spelling struct{ real, given string }
+
+// spellingsOf learns from files and folders that the user named.
+func spellingsOf(files, folders []string) spellings {
+	paths := slices.Concat(files, folders)
+	for _, file := range files {
+		paths = append(paths, filepath.Dir(file))
+	}
+	var known spellings
+	for _, path := range slices.Compact(paths) {
+		known = append(known, spelling{realPath(path), path})
+	}
+	return known
+}
+
+func (known spellings) of(real string) string {
+	for _, s := range known {
+		if rest, ok := strings.CutPrefix(real, s.real); ok && (rest == "" || rest[0] == filepath.Separator) {
+			return s.given + rest
+		}
+	}
+	return real
+}

@@ -1,0 +1,56 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+
+	"omplens/analysis"
+	"omplens/device"
+	"omplens/device/database"
+	"omplens/outline"
+	"omplens/outline/raise"
+)
+
+// A compiler compiles one translation unit, again and again. It and raised are
+// all that the rest of the package knows of the languages. Each is a pointer, so
+// that they can be compared.
+type compiler interface {
+	// compile returns the files that the compile depends on, even with an error.
+	compile(ctx context.Context, text *snapshot) (lift func() (raised, error), files []string, err error)
+	close()
+}
+
+// raised is the outcome of one compile.
+type raised interface {
+	unit() *raise.Unit
+	// remarks runs the optimiser, unless no remark of its could matter.
+	remarks(ctx context.Context) ([]device.Remark, error)
+	// locate points a region at the IR from which a kernel is outlined.
+	locate(kernel *analysis.Kernel, region *outline.Region)
+	// llvm returns a kernel's standalone module.
+	llvm(ctx context.Context, region outline.Region) (string, error)
+}
+
+var errLoneInclude = errors.New("no Fortran source was found that includes this file: analyse one that does")
+
+// compilerOf returns the compiler of a target. That of an edited one keeps what makes the next compile fast.
+func (w *Workspace) compilerOf(t target, edited bool) compiler {
+	switch {
+	case t.err != nil:
+		return &unusable{t.err}
+	case t.command.Language != database.Fortran:
+		return newClang(w.tools, t, edited)
+	case database.IsHeader(t.main()):
+		return &unusable{errLoneInclude}
+	}
+	return newFlang(w.tools, t, edited)
+}
+
+// unusable is the compiler of a target that has none.
+type unusable struct{ reason error }
+
+func (u unusable) compile(context.Context, *snapshot) (func() (raised, error), []string, error) {
+	return nil, nil, u.reason
+}
+
+func (unusable) close() {}

@@ -1,0 +1,114 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"omplens/analysis"
+	"omplens/outline"
+	"omplens/outline/ir/mlir"
+)
+
+// Form is a way to show a kernel.
+type Form string
+
+// The forms of a kernel.
+const (
+	Signature Form = "signature"
+	MLIR      Form = "mlir"
+	LLVM      Form = "llvm"
+)
+
+// Kernel is one target region, ready to be rendered.
+type Kernel struct {
+	Signature analysis.Signature
+
+	unit   *sync.Mutex // the kernels of a file share IR that is read on demand
+	region func() outline.Region
+	llvm   func(ctx context.Context, region outline.Region) (string, error)
+}
+
+// Render returns the kernel's text in one form.
+func (k *Kernel) Render(ctx context.Context, form Form) (text string, err error) {
+	k.unit.Lock()
+	defer k.unit.Unlock()
+	err = protect(func() error {
+		switch form {
+		case Signature:
+			text = k.Signature.String()
+		case MLIR:
+			text = mlir.Print(outline.Outline(k.region()))
+		case LLVM:
+			text, err = k.llvm(ctx, k.region())
+		default:
+			err = fmt.Errorf("there is no form %q: use signature, mlir or llvm", form)
+		}
+		return err
+	})
+	return text, err
+}
+
+// Outline is the outcome of outlining one file.
+type Outline struct {
+	Kernels []*Kernel // in source order
+	// Report holds only compile-error and not-analysed findings, which say why
+	// some kernels, or all, are missing.
+	Report
+}
+
+// Outline returns the kernels of a source file, a header or a FILE.mlir. They
+// can be rendered until the workspace is closed.
+func (w *Workspace) Outline(ctx context.Context, path string) (*Outline, error) {
+	files, _, err := classify([]string{path})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(files) == 0:
+		return nil, fmt.Errorf("%s is a folder: name one file", path)
+	case strings.EqualFold(filepath.Ext(path), ".mlir"):
+		return w.outlineMLIR(ctx, files[0])
+	}
+	s, err := w.selectFiles(files)
+	if err != nil {
+		return nil, err
+	}
+	var kernels []*Kernel
+	var results []result
+	w.run(ctx, s.sorted()[0], func(p *pass, wanted func(string) bool) {
+		gaps := p.gaps()
+		if p.err == nil {
+			// The optimiser has the last word on each kernel's mode.
+			if err := protect(func() error { return p.optimise(ctx) }); err != nil {
+				gaps = append(gaps, p.optimiserFailure(err)...)
+			}
+			kernels = append(kernels, p.kernels(wanted, s.names)...)
+		}
+		results = append(results, p.result(gaps).only(wanted))
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return &Outline{Kernels: kernels, Report: *s.report(results)}, nil
+}
+
+func (p *pass) kernels(wanted func(real string) bool, names spellings) []*Kernel {
+	var kernels []*Kernel
+	unit := new(sync.Mutex)
+	for _, kernel := range p.file.Kernels {
+		s := kernel.Signature
+		real := realPath(s.Range.File)
+		if !wanted(real) {
+			continue
+		}
+		s.Range.File = names.of(real)
+		kernels = append(kernels, &Kernel{Signature: s, unit: unit, llvm: p.raised.llvm, region: func() outline.Region {
+			region := outline.Region{Name: s.Name, Parent: s.Parent, Entry: s.Entry, Directive: s.Construct, Range: s.Range}
+			p.raised.locate(kernel, &region)
+			return region
+		}})
+	}
+	return kernels
+}

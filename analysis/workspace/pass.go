@@ -1,0 +1,156 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"slices"
+	"time"
+
+	"github.com/sourcegraph/conc/panics"
+
+	"omplens/analysis"
+	"omplens/analysis/rules"
+	"omplens/device"
+	"omplens/outline/source"
+)
+
+// A file that is rewritten during this many compiles in a row is taken as it is.
+const maxCompiles = 3
+
+// A pass is one analysis of one translation unit. It holds the IR, so it is
+// dropped as soon as its results have been taken.
+type pass struct {
+	main   string
+	text   *snapshot
+	inputs map[string]input // by the compiler's path
+	err    error            // why the unit could not be compiled or raised
+	raised raised
+	file   *analysis.File
+}
+
+// An input is a file on which a pass depends.
+type input struct {
+	real  string
+	stamp stamp
+}
+
+// newPass compiles and raises a unit. It starts again if a file was saved
+// meanwhile, since places in the IR would then not fit the text.
+func newPass(ctx context.Context, main string, c compiler, buffers device.Buffers) *pass {
+	for compiles := 1; ; compiles++ {
+		p := &pass{main: main, text: newSnapshot(buffers), inputs: map[string]input{}}
+		start := time.Now()
+		p.err = protect(func() error { return p.raise(ctx, c) })
+		if compiles == maxCompiles || ctx.Err() != nil || !p.writtenSince(start) {
+			return p
+		}
+	}
+}
+
+func (p *pass) raise(ctx context.Context, c compiler) error {
+	p.dependOn(p.main)
+	lift, files, err := c.compile(ctx, p.text)
+	p.dependOn(files...)
+	if err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if p.raised, err = lift(); err != nil {
+		return fmt.Errorf("the compiler's output could not be read (%w): please report this, with the compiler's version", err)
+	}
+	p.file = analysis.NewFile(p.raised.unit())
+	return nil
+}
+
+func (p *pass) dependOn(paths ...string) {
+	for _, path := range paths {
+		p.inputs[path] = input{realPath(path), stampOf(path)}
+	}
+}
+
+func (p *pass) writtenSince(start time.Time) bool {
+	for path, in := range p.inputs {
+		if _, buffered := p.text.buffers[path]; !buffered && in.stamp.writtenSince(start) {
+			return true
+		}
+	}
+	return false
+}
+
+// uses reports whether the file with a real path is among the inputs.
+func uses(inputs map[string]input, real string) bool {
+	for _, in := range inputs {
+		if in.real == real {
+			return true
+		}
+	}
+	return false
+}
+
+// misses reports whether the unit compiled without including a header.
+func (p *pass) misses(header string) bool { return p.err == nil && !uses(p.inputs, realPath(header)) }
+
+// mapping runs the rules that need only the raised unit. If it sets p.err, the result says why.
+func (p *pass) mapping() result {
+	var findings []analysis.Finding
+	if p.err == nil {
+		p.err = protect(func() error {
+			findings = rules.Check(p.file, analysis.Mapping)
+			return nil
+		})
+	}
+	return p.result(slices.Concat(findings, p.gaps())) // the rules may have come upon more gaps
+}
+
+// gaps returns the findings that say why the unit, or a part of it, is not analysed.
+func (p *pass) gaps() []analysis.Finding {
+	if p.err != nil {
+		return p.failure(p.err)
+	}
+	var findings []analysis.Finding
+	for _, problem := range p.raised.unit().Problems {
+		findings = append(findings, rules.NotAnalysed.Finding(p.orAnchor(problem.Range), problem.Message))
+	}
+	return findings
+}
+
+// optimiser runs the rules that wait for the optimiser's remarks. It follows a mapping that left no error.
+func (p *pass) optimiser(ctx context.Context) result {
+	var findings []analysis.Finding
+	err := protect(func() error {
+		if err := p.optimise(ctx); err != nil {
+			return err
+		}
+		findings = rules.Check(p.file, analysis.Optimiser)
+		return nil
+	})
+	if err != nil {
+		findings = p.optimiserFailure(err)
+	}
+	return p.result(findings)
+}
+
+func (p *pass) optimise(ctx context.Context) error {
+	found, err := p.raised.remarks(ctx)
+	if err != nil {
+		return err
+	}
+	remarks := make([]analysis.Remark, len(found))
+	for i, r := range found {
+		remarks[i] = analysis.Remark{ID: r.ID, Function: r.Function, Loc: source.Pos(r.Position), Message: r.Message}
+	}
+	p.file.SetRemarks(remarks)
+	return nil
+}
+
+// protect turns a panic into an error, so that it costs one file or one kernel.
+func protect(run func() error) (err error) {
+	if recovered := panics.Try(func() { err = run() }); recovered != nil {
+		log.Print(recovered)
+		return fmt.Errorf("a bug in omplens stopped the analysis (%v): please report it, with the trace on standard error", recovered.Value)
+	}
+	return err
+}

@@ -1,0 +1,99 @@
+package workspace
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"omplens/analysis"
+	"omplens/device"
+	"omplens/outline/source"
+)
+
+// Diagnostics are all the findings in one file.
+type Diagnostics struct {
+	Path     string
+	Open     bool
+	Version  int32 // of an open file: the one to which the places refer
+	Findings []analysis.Finding
+	// Sources gives the text to which the places refer, as an editor would show
+	// it. It may be called only until Publish returns.
+	Sources source.Reader
+}
+
+func (s *Session) respell() {
+	s.names = spellingsOf(slices.Sorted(maps.Keys(s.documents)), s.roots)
+}
+
+// publish sends each set of findings that is new, or is the first for a version.
+// An open file's set always refers to a version that has been analysed.
+func (s *Session) publish() {
+	text := s.shownText()
+	sets := map[string][]analysis.Finding{}
+	m := newMover(func(real string) *source.File { return text(s.names.of(real)) })
+	for _, main := range slices.Sorted(maps.Keys(s.queues)) {
+		for _, f := range s.findingsOf(s.queues[main], m, text) {
+			sets[f.Range.File] = append(sets[f.Range.File], f)
+		}
+	}
+	paths := slices.Concat(slices.Collect(maps.Keys(sets)), slices.Collect(maps.Keys(s.published)), slices.Collect(maps.Keys(s.documents)))
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		s.send(Diagnostics{Path: path, Findings: analysis.Merge(sets[path])}, text)
+	}
+}
+
+func (s *Session) send(set Diagnostics, text source.Reader) {
+	last, sent := s.published[set.Path]
+	if d := s.documents[set.Path]; d != nil {
+		set.Open, set.Version = true, d.shown.Version
+		superseded := d.shown != d.latest && last.Open && last.Version == set.Version
+		if d.shown.File == nil || superseded {
+			return
+		}
+	}
+	if sent && reflect.DeepEqual(set, last) {
+		return
+	}
+	if s.published[set.Path] = set; !set.Open && len(set.Findings) == 0 {
+		delete(s.published, set.Path)
+	}
+	set.Sources = text
+	s.observer.Publish(set)
+}
+
+// shownText reads files as the editor shows them, which is without a byte order mark.
+func (s *Session) shownText() source.Reader {
+	files := map[string]*source.File{}
+	return func(path string) *source.File {
+		if d := s.documents[path]; d != nil && d.shown.File != nil {
+			return d.shown.File
+		} else if d != nil {
+			return d.latest.File
+		}
+		if _, read := files[path]; !read {
+			files[path] = nil
+			if text, err := device.Buffers(nil).Read(path); err == nil {
+				files[path] = source.NewFile(path, strings.TrimPrefix(text, device.BOM))
+			}
+		}
+		return files[path]
+	}
+}
+
+// findingsOf returns what a unit has to show. One that is compiled only for the
+// sake of a header shows nothing in files that are not open.
+func (s *Session) findingsOf(q *queue, m *mover, text source.Reader) []analysis.Finding {
+	wanted := func(real string) bool { return s.documents[q.main()] != nil || s.documents[s.names.of(real)] != nil }
+	failures := m.findings(q.failure, func(string) bool { return true })
+	findings := slices.Concat(m.findings(q.mapping, wanted), m.findings(q.optimiser, wanted), m.findings(q.failure, wanted))
+	for d := range q.documents {
+		// The lack of findings in a file must not pass for a clean bill.
+		path := s.names.of(d.real)
+		if len(failures) > 0 && !slices.ContainsFunc(failures, func(f analysis.Finding) bool { return f.Range.File == path }) {
+			findings = append(findings, pointer(anchorOf(text, path), failures[0]))
+		}
+	}
+	return findings
+}

@@ -1,0 +1,157 @@
+package workspace
+
+import (
+	"context"
+	"runtime"
+	"sync"
+
+	"github.com/sourcegraph/conc"
+
+	"omplens/outline/source"
+)
+
+// Document is one version of a file that is open in an editor.
+type Document struct {
+	*source.File
+	Version int32
+}
+
+// Observer hears from a session. Its methods are called one at a time, and must not call the session.
+type Observer interface {
+	// Publish replaces the findings of one file.
+	Publish(Diagnostics)
+	// Working says that a translation unit is being analysed, until done is called.
+	Working(path string, first bool) (done func())
+}
+
+// Session keeps the findings of an editor's open files up to date. It is safe
+// for concurrent use, and none of its methods but Close waits for a compiler.
+type Session struct {
+	w        *Workspace
+	observer Observer
+	roots    []string
+	ctx      context.Context
+	stop     context.CancelFunc
+	workers  conc.WaitGroup
+	wake     chan struct{} // asks the watcher to look now
+
+	mu        sync.Mutex
+	documents map[string]*document // by the editor's path
+	names     spellings
+	queues    map[string]*queue      // by the path of the main file
+	published map[string]Diagnostics // by path; only those that are open or have findings
+	limit     int                    // on the passes that run at once
+	running   int
+	clock     int       // counts opens and edits
+	focus     *document // the last one edited
+}
+
+// A document is an open file.
+type document struct {
+	latest  Document
+	shown   Document // the version whose findings were published last; zero before the first
+	real    string
+	touched int // the clock at its last open or edit
+
+	project *project // the one by which it got its queue; nil asks for another look
+	queue   *queue   // nil until then, and for a file in no language of ours
+	missed  *target  // for a header, the unit that turned out not to include it
+}
+
+// NewSession returns a session, which must be closed before the workspace. The
+// roots are the editor's folders.
+func (w *Workspace) NewSession(observer Observer, roots []string) *Session {
+	s := &Session{
+		w: w, observer: observer, roots: roots, wake: make(chan struct{}, 1),
+		documents: map[string]*document{}, queues: map[string]*queue{}, published: map[string]Diagnostics{},
+		limit: max(runtime.GOMAXPROCS(0)/2, 1), // each pass runs two compilers
+	}
+	s.ctx, s.stop = context.WithCancel(context.Background())
+	s.workers.Go(s.watch)
+	return s
+}
+
+// Close stops all work. Nothing is published once it has returned.
+func (s *Session) Close() {
+	s.mu.Lock()
+	s.stop()
+	for _, q := range s.queues {
+		s.drop(q)
+	}
+	s.mu.Unlock()
+	s.workers.Wait()
+}
+
+// Update opens a file, or gives an open one its next version.
+func (s *Session) Update(version Document) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	d, changed := s.documents[version.Path], false
+	if d == nil {
+		d = s.open(version)
+		changed = differsFromDisk(version)
+	} else {
+		changed = version.Text != d.latest.Text
+		d.latest, s.focus = version, d
+	}
+	s.clock++
+	d.touched = s.clock
+	if d.queue != nil {
+		s.request(d.queue)
+	}
+	if changed {
+		s.requestUsers(d)
+	}
+	s.dispatch()
+}
+
+func (s *Session) open(version Document) *document {
+	d := &document{latest: version, real: realPath(version.Path)}
+	s.documents[version.Path] = d
+	s.respell()
+	// A header that stands alone may be included by the newcomer.
+	for _, other := range s.documents {
+		if other.queue != nil && !isSource(other.queue.main()) && isSource(version.Path) {
+			other.project = nil
+		}
+	}
+	s.lookNow()
+	return d
+}
+
+// Forget closes a file, whose text is that on disk again.
+func (s *Session) Forget(path string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	d := s.documents[path]
+	if d == nil {
+		return
+	}
+	delete(s.documents, path)
+	s.attach(d, nil)
+	if differsFromDisk(d.latest) {
+		s.requestUsers(d)
+	}
+	s.publish()
+	s.respell()
+	s.dispatch()
+}
+
+// DiskChanged says that files may have changed on disk. The session would notice by itself, but later.
+func (s *Session) DiskChanged() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// What a failed unit lacks may be anywhere, even a compiler.
+	for _, q := range s.queues {
+		if q.lacking && q.run == nil {
+			s.request(q)
+		}
+	}
+	s.dispatch()
+	s.lookNow()
+}
+
+func differsFromDisk(version Document) bool {
+	saved := newSnapshot(nil).read(version.Path)
+	return saved == nil || saved.Text != version.Text
+}

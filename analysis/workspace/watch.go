@@ -1,0 +1,148 @@
+package workspace
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"omplens/device/database"
+)
+
+// The disk is polled, because notifications do not come from the network file
+// systems on which most such code lives, and not every editor passes them on.
+// Only the user's own files are looked at, and a slow disk is looked at less often.
+const (
+	pollEvery = 500 * time.Millisecond
+	pollShare = 50 // the watcher rests this many times as long as it took to look
+)
+
+func (s *Session) lookNow() {
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+// watch does all the looking at the disk that could be slow, away from the mutex.
+func (s *Session) watch() {
+	for rest := pollEvery; ; {
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-s.wake:
+		case <-time.After(rest):
+		}
+		start := time.Now()
+		_ = protect(func() error { // it has logged the panic, and the next look may fare better
+			s.route()
+			s.poll()
+			return nil
+		})
+		rest = min(max(pollEvery, pollShare*time.Since(start)), 10*pollEvery)
+	}
+}
+
+// route gives a queue to each document that is new, or whose database has changed.
+func (s *Session) route() {
+	s.mu.Lock()
+	paths := slices.Sorted(maps.Keys(s.documents))
+	s.mu.Unlock()
+
+	sources := slices.DeleteFunc(slices.Clone(paths), database.IsHeader)
+	headers := slices.DeleteFunc(paths, func(path string) bool { return !database.IsHeader(path) })
+	f := s.w.newFinder(s.roots)
+	for _, path := range slices.Concat(sources, headers) {
+		s.routeFile(f, path, slices.DeleteFunc(slices.Clone(sources), func(path string) bool { return !isSource(path) }))
+	}
+}
+
+func (s *Session) routeFile(f finder, path string, preferred []string) {
+	p := f.project(filepath.Dir(path))
+	s.mu.Lock()
+	d := s.documents[path]
+	if d == nil || d.project == p {
+		s.mu.Unlock()
+		return
+	}
+	d.project = p
+	missed, buffers := d.missed, s.buffers(nil)
+	s.mu.Unlock()
+
+	t := f.target(path, preferred, buffers)
+	if missed != nil && missed.equal(t) {
+		t = t.alone(path)
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.documents[path] == d && s.ctx.Err() == nil && t.command.Language != database.Unknown {
+		s.assign(d, t)
+		s.dispatch()
+	}
+}
+
+func (s *Session) assign(d *document, t target) {
+	q := s.queues[t.main()]
+	if q == nil {
+		q = &queue{documents: map[*document]bool{}}
+		s.queues[t.main()] = q
+	}
+	stale := q.compiler == nil || !q.equal(t)
+	if stale {
+		s.retarget(q, t, s.w.compilerOf(t, true))
+	}
+	if stale || d.queue != q {
+		s.attach(d, q)
+		s.request(q)
+	}
+}
+
+// attach moves a document to a queue, or to none. A queue goes with its last document.
+func (s *Session) attach(d *document, q *queue) {
+	if old := d.queue; old != nil && old != q {
+		if delete(old.documents, d); len(old.documents) == 0 {
+			s.drop(old)
+		}
+	}
+	if d.queue = q; q != nil {
+		q.documents[d] = true
+	}
+}
+
+// poll requests the units of which an input has changed on disk. An open file's text does not come from there.
+func (s *Session) poll() {
+	s.mu.Lock()
+	watched, open := map[*queue]map[string]input{}, map[string]bool{}
+	for _, q := range s.queues {
+		if q.run == nil && !q.pending {
+			watched[q] = q.inputs
+		}
+	}
+	for _, d := range s.documents {
+		open[d.real] = true
+	}
+	s.mu.Unlock()
+
+	stamps := map[string]stamp{}
+	for q, inputs := range watched {
+		for path, in := range inputs {
+			if _, seen := stamps[path]; !seen {
+				stamps[path] = stampOf(path)
+			}
+			if !open[in.real] && !in.stamp.equal(stamps[path]) {
+				s.requestIfIdle(q)
+				break
+			}
+		}
+	}
+}
+
+func (s *Session) requestIfIdle(q *queue) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if q.run == nil {
+		s.request(q)
+		s.dispatch()
+	}
+}
