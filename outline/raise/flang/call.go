@@ -15,6 +15,10 @@ func (f *function) procedureCall(op *ir.Op) *entity {
 		return computes(callee)(f, op)
 	}
 	raised := f.emit(ir.Call, f.values(op.Operands)...)
+	if f.symbols.Lookup(callee).Body() == nil {
+		// A library knows an external procedure by its name in the object file.
+		callee = linkerName(callee)
+	}
 	if callee != "" {
 		raised.Set("callee", ir.Symbol(callee))
 	}

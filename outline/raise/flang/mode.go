@@ -37,27 +37,35 @@ func modeOf(target *ir.Op) string {
 	return generic
 }
 
-// soleConstruct returns the OpenMP operation directly in parent, if there is just one and it has a region.
+// soleConstruct returns the outermost OpenMP operation in parent, if there is just one and it has a region.
 func soleConstruct(parent *ir.Op) *ir.Op {
-	var sole *ir.Op
-	for _, b := range parent.Regions[0].Blocks {
-		for _, op := range b.Ops {
-			if !strings.HasPrefix(op.Name, "omp.") || yields[op.Name] {
-				continue
+	if found := constructsIn(parent); len(found) == 1 && found[0].Body() != nil {
+		return found[0]
+	}
+	return nil
+}
+
+// constructsIn looks through conditionals and loops, which are plain branches by the time the mode is chosen.
+func constructsIn(parent *ir.Op) []*ir.Op {
+	var found []*ir.Op
+	for _, r := range parent.Regions {
+		for _, b := range r.Blocks {
+			for _, op := range b.Ops {
+				if !strings.HasPrefix(op.Name, "omp.") {
+					found = append(found, constructsIn(op)...)
+				} else if !yields[op.Name] {
+					found = append(found, op)
+				}
 			}
-			if sole != nil || op.Body() == nil {
-				return nil
-			}
-			sole = op
 		}
 	}
-	return sole
+	return found
 }
 
 // onlyConstruct is soleConstruct for one that runs exactly once.
 func onlyConstruct(parent *ir.Op) *ir.Op {
 	op := soleConstruct(parent)
-	if op == nil {
+	if op == nil || op.Parent() != parent {
 		return nil
 	}
 	g := ir.NewCFG(parent.Regions[0])

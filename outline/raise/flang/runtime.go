@@ -67,8 +67,9 @@ func (f *function) applyRoutine(r routine, op *ir.Op, args []*entity) bool {
 	var inputs []*ir.Value
 	for i, e := range args {
 		switch {
-		case !e.stored || isHandle(op.Operands[i]):
-			inputs = append(inputs, f.cast(e.value, ir.Int64))
+		case isHandle(op.Operands[i]):
+		case !e.stored:
+			inputs = append(inputs, e.value)
 		case roles[i] == 'd':
 			inputs = append(inputs, f.compute("inquire", ir.Int64, f.cast(e.value, ir.Int64)))
 		case roles[i] == 'r':

@@ -23,6 +23,33 @@ contains
         a(i, j) = 0
       end do
     end do
+    ! shares: iterate "teams"; iterate "threads"
+    !$omp target teams distribute
+    do j = 1, n
+      if (a(1, j) > 0) then
+        !$omp parallel do
+        do i = 1, n
+          a(i, j) = 0
+        end do
+      end if
+    end do
+    ! shares: iterate "threads"
+    !$omp target
+    do j = 1, n
+      !$omp parallel do
+      do i = 1, n
+        a(i, j) = 0
+      end do
+    end do
+    !$omp end target
+    ! shares: iterate "threads"
+    !$omp target
+    a(1, :) = 1
+    !$omp parallel do
+    do i = 1, n
+      a(i, 2) = a(1, i)
+    end do
+    !$omp end target
     ! shares: iterate "teams, threads"
     !$omp target teams loop
     do j = 1, n
