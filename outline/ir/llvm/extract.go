@@ -38,23 +38,27 @@ type extraction struct {
 	kept                   map[string]bool
 	types, comdats, groups map[string]bool
 	nodes                  map[int]bool
+	renamed                map[string]string
 }
 
 // Extract prints a module that holds only the kept symbols, which must be a
 // [Module.Closure], and the types, attributes and metadata that they need. The
 // module's own lists, such as llvm.used, lose the elements that are not kept.
+// Several extracts of one module can be linked together.
 func (m *Module) Extract(kept map[string]bool) string {
 	e := &extraction{
 		Module: m, kept: kept,
 		types: map[string]bool{}, comdats: map[string]bool{}, groups: map[string]bool{}, nodes: map[int]bool{},
+		renamed: map[string]string{},
 	}
+	e.renameStatics()
 	var globals, functions, named []string
 	for _, s := range m.order {
 		switch {
 		case kept[s.Name] && s.Function:
-			functions = append(functions, e.need(withoutUseLists(s.Text), s.Name))
+			functions = append(functions, e.need(withoutUseLists(e.mergeable(s)), s.Name))
 		case kept[s.Name]:
-			globals = append(globals, e.need(s.Text, s.Name))
+			globals = append(globals, e.need(e.mergeable(s), s.Name))
 		case !s.Function && strings.HasPrefix(s.Name, "llvm."):
 			if list := e.filterList(s); list != "" {
 				globals = append(globals, e.need(list, s.Name))
@@ -104,7 +108,8 @@ func withoutUseLists(function string) string {
 	return function
 }
 
-// need notes everything other than symbols that text refers to, and returns text.
+// need notes everything other than symbols that text refers to, and returns
+// text as it is to be printed.
 func (e *extraction) need(text, symbol string) string {
 	e.comdats[symbol] = true // a bare "comdat" has the symbol's own name
 	for work := []string{text}; len(work) > 0; {
@@ -126,7 +131,7 @@ func (e *extraction) need(text, symbol string) string {
 			}
 		}
 	}
-	return text
+	return e.rename(text)
 }
 
 // keeps reports whether every symbol that text names is kept.
