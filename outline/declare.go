@@ -47,3 +47,42 @@ func withoutStorage(declare *ir.Op) *ir.Op {
 	op.Properties.Set("storage_offset", ir.Raw("0 : ui64"))
 	return &op
 }
+
+// dropUnusedGlobals erases from root the declarations of globals that it never
+// uses. flang declares every variable of every module that a procedure can see,
+// which would keep them all, the host's too.
+func dropUnusedGlobals(root *ir.Op) {
+	uses := map[*ir.Op]int{}
+	for op := range root.All() {
+		for _, v := range op.Operands {
+			uses[v.Def]++
+		}
+	}
+	dead := map[*ir.Op]bool{}
+	var erase func(op *ir.Op)
+	erase = func(op *ir.Op) {
+		dead[op] = true
+		for _, v := range op.Operands {
+			if uses[v.Def]--; v.Def != nil && uses[v.Def] == 0 && (isCheapFIR(v.Def) || v.Def.Name == firAddress) {
+				erase(v.Def)
+			}
+		}
+	}
+	for op := range root.All() {
+		if isDeclare(op) && uses[op] == 0 && whole(op.Operands[0]).DefinedBy(firAddress) != nil {
+			erase(op)
+		}
+	}
+	eraseAll(root, func(op *ir.Op) bool { return dead[op] })
+}
+
+// eraseAll erases the operations in root for which doomed holds.
+func eraseAll(root *ir.Op, doomed func(*ir.Op) bool) {
+	for op := range root.All() {
+		for _, region := range op.Regions {
+			for _, b := range region.Blocks {
+				b.Ops = slices.DeleteFunc(b.Ops, doomed)
+			}
+		}
+	}
+}

@@ -29,6 +29,8 @@ type dialect struct {
 	linkedGlobal func(v *ir.Value) string
 	// implied returns the symbols that op needs but does not name.
 	implied func(op *ir.Op) []string
+	// tidy erases from device code the mentions of symbols that it does not use.
+	tidy func(code *ir.Op)
 }
 
 func dialectOf(target *ir.Op) *dialect {
@@ -79,6 +81,7 @@ var raised = dialect{
 	},
 	linkedGlobal: func(*ir.Value) string { return "" },
 	implied:      func(*ir.Op) []string { return nil },
+	tidy:         func(*ir.Op) {},
 }
 
 // withoutSections returns a list item less its trailing subscripts: s->v for s->v[0:n].

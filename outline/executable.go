@@ -1,8 +1,6 @@
 package outline
 
 import (
-	"slices"
-
 	"omplens/outline/ir"
 	"omplens/outline/ir/mlir"
 )
@@ -19,13 +17,7 @@ func Executable(outlined *ir.Op) *ir.Op {
 	}
 	restoreLocals(function)
 	// For a launch in device code flang emits no code, only one more entry.
-	for op := range module.All() {
-		for _, region := range op.Regions {
-			for _, b := range region.Blocks {
-				b.Ops = slices.DeleteFunc(b.Ops, func(inner *ir.Op) bool { return inner.Name == ir.Target && op != function })
-			}
-		}
-	}
+	eraseAll(module, func(op *ir.Op) bool { return op.Name == ir.Target && op.Parent() != function })
 	return module
 }
 
@@ -45,7 +37,7 @@ func restoreLocals(function *ir.Op) {
 	locals := map[*ir.Value]*ir.Value{}
 	for _, i := range mlir.Integers(function.Get(localsAttr)) {
 		parameter := body.Args[i]
-		alloca := ir.NewOp(hlfirAlloca, function.Loc)
+		alloca := ir.NewOp(firAlloca, function.Loc)
 		alloca.Properties.Set("in_type", ir.Raw("i8"))
 		alloca.Properties.Set(mlir.SegmentSizes, ir.Raw("array<i32: 0, 0>"))
 		if name := names[parameter]; name != nil {

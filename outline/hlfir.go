@@ -14,27 +14,35 @@ var hlfir = dialect{
 	function: "func.func", ret: "func.return", terminator: "omp.terminator",
 	// flang tells arguments apart by this name when it tags their accesses.
 	parameterName: "fir.bindc_name",
-	load:          "fir.load", store: "fir.store", alloc: hlfirAlloca,
-	harmless: set(hlfirAlloca, "fir.address_of", "fir.embox", "fir.if", "fir.rebox", "fir.result", "hlfir.declare"),
+	load:          "fir.load", store: "fir.store", alloc: firAlloca,
+	harmless: set(firAlloca, firAddress, "fir.embox", "fir.if", "fir.rebox", "fir.result", "hlfir.declare"),
 	// flang emits the kernel of such a function for the device, and nothing else of it.
 	marks: ir.Attributes{{
 		Name:  declareTargetAttr,
 		Value: ir.Raw("#omp.declaretarget<device_type = (host), capture_clause = (to)>"),
 	}},
 
-	cheap: func(op *ir.Op) bool { return strings.HasPrefix(op.Name, "arith.") || cheapFIR[op.Name] },
+	cheap: isCheapFIR,
 	variable: func(v *ir.Value) string {
-		if v.Def == nil || !isDeclare(v.Def) && v.Def.Name != hlfirAlloca {
+		if v.Def == nil || !isDeclare(v.Def) && v.Def.Name != firAlloca {
 			return ""
 		}
-		return fortranName(v.Def.Text("uniq_name"))
+		return FortranName(v.Def.Text("uniq_name"))
 	},
 	item:         func(mapInfo *ir.Op) (string, bool) { return withoutSections(mapInfo.Text("name")), false },
 	linkedGlobal: firGlobal,
 	implied:      typeDescriptors,
+	tidy: func(code *ir.Op) {
+		dropUnusedGlobals(code)
+		// An internal procedure names its host procedure.
+		code.Attributes = slices.DeleteFunc(code.Attributes, func(a ir.Named) bool { return a.Name == "fir.host_symbol" })
+	},
 }
 
-const hlfirAlloca = "fir.alloca"
+const (
+	firAlloca  = "fir.alloca"
+	firAddress = "fir.address_of"
+)
 
 func set(names ...string) map[string]bool {
 	members := make(map[string]bool, len(names))
@@ -49,10 +57,12 @@ var cheapFIR = set(ir.MapInfo, "omp.map.bounds", "hlfir.designate", "hlfir.no_re
 	"fir.boxchar_len", "fir.convert", "fir.coordinate_of", "fir.dummy_scope", "fir.emboxchar", "fir.field_index", "fir.is_present",
 	"fir.shape", "fir.shape_shift", "fir.shift", "fir.slice", "fir.unboxchar", "fir.undefined", "fir.zero_bits")
 
+func isCheapFIR(op *ir.Op) bool { return strings.HasPrefix(op.Name, "arith.") || cheapFIR[op.Name] }
+
 // isLocal reports whether v is an address in storage that the host function allocates.
 func isLocal(v *ir.Value) bool {
 	storage := whole(v)
-	return !isBox(v.Type) && (storage.DefinedBy(hlfirAlloca) != nil || storage.DefinedBy("fir.allocmem") != nil)
+	return !isBox(v.Type) && (storage.DefinedBy(firAlloca) != nil || storage.DefinedBy("fir.allocmem") != nil)
 }
 
 // firGlobal returns the global at whose start v is, or "".
@@ -60,15 +70,15 @@ func firGlobal(v *ir.Value) string {
 	for i := 0; i < nearby && (isDeclare(v.Def) || v.DefinedBy("fir.convert") != nil && len(v.Def.Operands) > 0); i++ {
 		v = v.Def.Operands[0]
 	}
-	if op := v.DefinedBy("fir.address_of"); op != nil {
+	if op := v.DefinedBy(firAddress); op != nil {
 		return op.Text("symbol")
 	}
 	return ""
 }
 
-// fortranName returns the last part of one of flang's unique names, in which
+// FortranName returns the last part of one of flang's unique names, in which
 // capitals mark the parts: vol for _QMmeshFmassEvol.
-func fortranName(unique string) string {
+func FortranName(unique string) string {
 	if !strings.HasPrefix(unique, "_Q") {
 		return unique
 	}
@@ -79,7 +89,7 @@ func fortranName(unique string) string {
 // a box, and passing those that never do.
 var (
 	addressing = set("hlfir.declare", "fir.declare", "hlfir.designate")
-	passing    = set(hlfirAlloca, "fir.address_of", "fir.box_addr", "fir.box_dims", "fir.box_offset", "fir.call",
+	passing    = set(firAlloca, firAddress, "fir.box_addr", "fir.box_dims", "fir.box_offset", "fir.call",
 		"fir.convert", "fir.coordinate_of", "fir.has_value", "fir.insert_value", "fir.load", "fir.store",
 		"fir.undefined", "fir.zero_bits", "func.return")
 )

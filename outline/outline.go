@@ -87,10 +87,7 @@ func (k *kernel) cloneLaunch() {
 		k.bring(v, "")
 	}
 	k.sortParameters()
-	launch := k.body.Append(ir.Clone(k.Target, k.values))
-	for _, region := range launch.Regions {
-		eraseHostRegions(region, k.dialect)
-	}
+	k.body.Append(cloneForDevice(k.Target, k.values, k.dialect))
 }
 
 // maps returns the descriptions among a launch's operands.
@@ -102,6 +99,16 @@ func maps(target *ir.Op) []*ir.Op {
 		}
 	}
 	return list
+}
+
+// cloneForDevice returns a copy of device code without what it holds of the host.
+func cloneForDevice(code *ir.Op, values map[*ir.Value]*ir.Value, d *dialect) *ir.Op {
+	clone := ir.Clone(code, values)
+	for _, region := range clone.Regions {
+		eraseHostRegions(region, d)
+	}
+	d.tidy(clone)
+	return clone
 }
 
 // eraseHostRegions empties the target regions in device code and keeps their

@@ -59,7 +59,7 @@ func parentName(target *ir.Op) string {
 		if symbol == "_QQmain" {
 			symbol = strings.ToLower(cmp.Or(op.Text("fir.bindc_name"), "main"))
 		}
-		if name := cmp.Or(op.Text("parent"), op.Text(parentAttr), fortranName(symbol)); name != "" {
+		if name := cmp.Or(op.Text("parent"), op.Text(parentAttr), FortranName(symbol)); name != "" {
 			return name
 		}
 	}

@@ -8,10 +8,6 @@ import (
 	"omplens/outline/ir/mlir"
 )
 
-// hostSymbolAttr points from an internal procedure to its host procedure. It is
-// no use of that procedure, and it is dropped with it.
-const hostSymbolAttr = "fir.host_symbol"
-
 // reachedSymbols returns clones of all the symbols that code reaches. They keep
 // the order of the region's module, and otherwise that in which they are found.
 func reachedSymbols(code *ir.Block, r Region, d *dialect) []*ir.Op {
@@ -25,7 +21,7 @@ func reachedSymbols(code *ir.Block, r Region, d *dialect) []*ir.Op {
 				}
 				seen[name] = true
 				if symbol := r.Symbols.Lookup(name); symbol != nil {
-					clones = append(clones, cloneForDevice(symbol, d))
+					clones = append(clones, cloneForDevice(symbol, map[*ir.Value]*ir.Value{}, d))
 				}
 			}
 		}
@@ -47,15 +43,6 @@ func reachedSymbols(code *ir.Block, r Region, d *dialect) []*ir.Op {
 		return cmp.Compare(place[a.Text("sym_name")], place[b.Text("sym_name")])
 	})
 	return clones
-}
-
-func cloneForDevice(symbol *ir.Op, d *dialect) *ir.Op {
-	clone := ir.Clone(symbol, map[*ir.Value]*ir.Value{})
-	clone.Attributes = slices.DeleteFunc(clone.Attributes, func(a ir.Named) bool { return a.Name == hostSymbolAttr })
-	for _, region := range clone.Regions {
-		eraseHostRegions(region, d)
-	}
-	return clone
 }
 
 // references returns the symbols that op itself names.

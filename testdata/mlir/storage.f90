@@ -25,7 +25,7 @@ contains
     end do
   end subroutine
 
-  subroutine locals(total)
+  subroutine private_beside_locals(total)
     integer :: total, grid(16, 16), copy(16, 16), i, j
     grid = 1
     !$omp target teams distribute map(to: grid) map(from: copy)

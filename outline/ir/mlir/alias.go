@@ -9,9 +9,9 @@ import (
 	"omplens/outline/source"
 )
 
-// MaxExpansion is how many bytes expanding a file's aliases may produce. Aliases
-// can refer to each other, so a small file could otherwise fill the memory.
-const MaxExpansion = 256 << 20
+// Aliases can refer to each other, so a small file could otherwise fill the memory.
+// Expanding them may produce this many bytes, and as many again for each MiB of text.
+const maxExpansion = 8 << 20
 
 type alias struct {
 	span
@@ -48,6 +48,7 @@ func (r *reader) expand(s span, inLocation bool) string {
 		return r.aliasValue(name, s.at, inLocation)
 	}
 	var b strings.Builder
+	limit := maxExpansion * (1 + len(r.text)>>20)
 	for in := (scanner{text: s.text}); in.pos < len(s.text) && r.err == nil; {
 		start, piece := in.pos, ""
 		if name := aliasAt(s.text, start); name != "" {
@@ -58,8 +59,8 @@ func (r *reader) expand(s span, inLocation bool) string {
 			piece = s.text[start:in.pos]
 			inLocation = inLocation || piece == "loc"
 		}
-		if r.expanded += len(piece); r.expanded > MaxExpansion {
-			r.fail(s.at, "aliases expand to more than %d MiB", MaxExpansion>>20)
+		if r.expanded += len(piece); r.expanded > limit {
+			r.fail(s.at, "aliases expand to more than %d MiB", limit>>20)
 		}
 		b.WriteString(piece)
 	}
