@@ -29,5 +29,10 @@ func StampOf(path string) Stamp {
 	return Stamp{size: stat.Size, inode: stat.Ino, Changed: changed, settled: time.Since(changed) > clockGrain}
 }
 
+// Same reports whether two stamps show no change, which is less than Holds promises.
+func (s Stamp) Same(t Stamp) bool {
+	return s.size == t.size && s.inode == t.inode && s.Changed.Equal(t.Changed)
+}
+
 // Holds reports whether the file is certainly as it was when the stamp was taken.
-func (s Stamp) Holds(path string) bool { return s.settled && s == StampOf(path) }
+func (s Stamp) Holds(path string) bool { return s.settled && s.Same(StampOf(path)) }
