@@ -39,13 +39,16 @@ contains
         real(8) :: x(:)
       end subroutine
     end interface
-    !$omp target map(to: mesh, mesh%vol, mesh%area, a, p, text) map(from: out)
+    !$omp target map(to: mesh, mesh%vol, a, text) map(from: out)
     out(1) = mesh%vol(1) + mesh%n
     out(2) = a(1)
     out(3) = len_trim(text)
-    call elsewhere(p)
-    call elsewhere(mesh%area)
     !$omp end target
+    !$omp target teams distribute parallel do map(to: mesh%area, p)
+    do i = 1, 4
+      call elsewhere(p)
+      call elsewhere(mesh%area)
+    end do
   end subroutine
 
   ! A kernel needs the descriptor to ask about an array, and only a map brings that.

@@ -76,7 +76,9 @@ func (f *function) whileLoop(op *ir.Op) *entity {
 	i, carried := header.Args[0], header.Args[1:]
 	inRange := f.compare("ge", f.mul(f.sub(last, i), step), f.index(0))
 	after := f.fork(f.compute("&", ir.Bool, carried[0], inRange))
-	f.bind(op.Regions[0].Entry().Args, header.Args...)
+	// Flang makes such loops to search a string and to transfer data. Hiding the
+	// counter keeps them from being taken for loops that could be shared out.
+	f.bind(op.Regions[0].Entry().Args, append([]*ir.Value{f.compute("search", i.Type, i)}, carried...)...)
 	next := f.inline(op.Regions[0])
 	f.jump(header, append([]*ir.Value{f.add(i, step)}, f.values(next[len(next)-len(carried):])...)...)
 	f.block = after

@@ -216,11 +216,18 @@ func (f *function) nth(e *entity, position []*ir.Value) *entity {
 	case e.element != nil:
 		return e.element(position)
 	}
-	subscripts := make([]*ir.Value, len(position))
+	// Subscripts that start at an unknown bound would say less than the array's bare name.
+	known := !slices.ContainsFunc(e.dims, func(d dimension) bool { _, constant := d.lower.Constant(); return !constant })
+	indices := make([]*ir.Value, len(position))
 	for i, p := range position {
-		subscripts[i] = f.add(p, f.sub(e.dims[i].lower, f.index(1)))
+		if indices[i] = f.sub(p, f.index(1)); known {
+			indices[i] = f.add(indices[i], e.dims[i].lower)
+		}
 	}
-	return f.subscript(e, subscripts)
+	if known {
+		return f.subscript(e, indices)
+	}
+	return f.follow(e, indices)
 }
 
 func (f *function) member(record *entity, m field) *entity {

@@ -19,6 +19,9 @@ func modeOf(target *ir.Op) string {
 	var names []string
 	op := onlyConstruct(target)
 	for ; op != nil && op.Name != "omp.loop_nest"; op = onlyConstruct(op) {
+		if op.Name == "omp.workdistribute" {
+			return spmd // it is rewritten to a combined loop first
+		}
 		if op.Name != "omp.simd" {
 			names = append(names, strings.TrimPrefix(op.Name, "omp."))
 		}

@@ -90,8 +90,11 @@ func (f *function) applyRoutine(r routine, op *ir.Op, args []*entity) bool {
 		}
 	}
 	for _, result := range op.Results {
-		t := f.types.of(result)
-		f.entities[result] = &entity{value: f.compute("convert", t.raised, outcome), typ: t}
+		// The only address that comes back is the cookie of an I/O statement, which stays a number.
+		f.entities[result] = &entity{value: outcome}
+		if t := f.types.of(result); t.raised != ir.Pointer {
+			f.bind(op.Results, f.compute("convert", t.raised, outcome))
+		}
 	}
 	return true
 }
