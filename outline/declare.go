@@ -17,20 +17,12 @@ func isDeclare(op *ir.Op) bool {
 // maps, and what it finds there, such as the target attribute, decides the code.
 func (in *inputs) cloneDeclare(op *ir.Op) {
 	name, address := in.dialect.variable(op.Result()), op.Operands[0]
+	// An associate name lies in another variable. The two overlap, so they stay one parameter.
 	if in.values[address] == nil && !in.isLinked(address) && !isDeclare(whole(address).Def) {
 		in.values[address] = in.parameter(address, name)
 		op = withoutStorage(op)
 	}
-	in.cloneWithOperands(op, name)
-}
-
-// whole returns the storage in which an address lies. That is another variable for
-// an associate name; the two overlap, so they must stay one parameter.
-func whole(v *ir.Value) *ir.Value {
-	for i := 0; i < nearby && v.Def != nil && cheapFIR[v.Def.Name] && len(v.Def.Operands) > 0; i++ {
-		v = v.Def.Operands[0]
-	}
-	return v
+	in.cloneWithOperands(op, item{name: name})
 }
 
 // withoutStorage returns a declare that does not place its variable in a common

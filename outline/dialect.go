@@ -1,9 +1,12 @@
 package outline
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"omplens/outline/ir"
+	"omplens/outline/source"
 )
 
 // dialect is all that the pass needs to know about a set of operations.
@@ -21,9 +24,8 @@ type dialect struct {
 	cheap func(op *ir.Op) bool
 	// variable returns the name of the user's variable that v is, or "".
 	variable func(v *ir.Value) string
-	// item returns what the user calls the thing that a map describes, or "", and
-	// whether the map's first operand is that variable, however it was computed.
-	item func(mapInfo *ir.Op) (name string, isVariable bool)
+	// item returns what a map describes.
+	item func(mapInfo *ir.Op) item
 	// linkedGlobal returns the symbol of the global that v is, or "", in a dialect
 	// whose code generator looks behind a map for one.
 	linkedGlobal func(v *ir.Value) string
@@ -31,6 +33,20 @@ type dialect struct {
 	implied func(op *ir.Op) []string
 	// tidy erases from device code the mentions of symbols that it does not use.
 	tidy func(code *ir.Op)
+}
+
+// item is a mapped thing in the user's words. Either may be "".
+type item struct {
+	name     string // such as s->v
+	spelling string // such as s->v[0:n]
+	// passed is whether the map's first operand is the variable, however it was computed.
+	passed bool
+}
+
+// mentions reports whether the item is written with a variable of that name.
+func (it item) mentions(name string) bool {
+	words := strings.FieldsFunc(it.spelling, func(c rune) bool { return c < utf8.RuneSelf && !source.IsWordByte(byte(c)) })
+	return slices.Contains(words, name)
 }
 
 func dialectOf(target *ir.Op) *dialect {
@@ -45,12 +61,20 @@ func (d *dialect) isTemporary(v *ir.Value) bool {
 	return v.DefinedBy(d.alloc) != nil && d.variable(v) == ""
 }
 
-// storesTo returns the address to which op stores, or nil if it is no store.
+// whole returns the storage in which an address lies.
+func whole(v *ir.Value) *ir.Value {
+	for i := 0; i < nearby && v.Def != nil && len(v.Def.Operands) > 0 && (cheapFIR[v.Def.Name] || v.Def.Name == ir.Offset); i++ {
+		v = v.Def.Operands[0]
+	}
+	return v
+}
+
+// storesTo returns the storage to which op stores, or nil if it is no store.
 func (d *dialect) storesTo(op *ir.Op) *ir.Value {
 	if op.Name != d.store || len(op.Operands) != 2 {
 		return nil
 	}
-	return op.Operands[1]
+	return whole(op.Operands[1])
 }
 
 var raised = dialect{
@@ -64,19 +88,16 @@ var raised = dialect{
 		if v.Def != nil && v.Def.Variable() != nil {
 			return v.Def.Variable().Name
 		}
-		if op := v.DefinedBy(ir.Address); op != nil {
-			return op.Text("symbol")
-		}
-		return v.Name
+		return ""
 	},
-	item: func(mapInfo *ir.Op) (string, bool) {
-		switch item := mapInfo.Item(); {
-		case item == nil:
-			return "", false
-		case item.Capture == ir.NotPassed:
-			return withoutSections(item.Spelling), false
+	item: func(mapInfo *ir.Op) item {
+		switch it := mapInfo.Item(); {
+		case it == nil:
+			return item{}
+		case it.Capture == ir.NotPassed:
+			return item{name: withoutSections(it.Spelling), spelling: it.Spelling}
 		default:
-			return item.Variable.Name, true
+			return item{name: it.Variable.Name, spelling: it.Spelling, passed: true}
 		}
 	},
 	linkedGlobal: func(*ir.Value) string { return "" },

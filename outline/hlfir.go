@@ -29,7 +29,7 @@ var hlfir = dialect{
 		}
 		return FortranName(v.Def.Text("uniq_name"))
 	},
-	item:         func(mapInfo *ir.Op) (string, bool) { return withoutSections(mapInfo.Text("name")), false },
+	item:         func(mapInfo *ir.Op) item { return item{name: withoutSections(mapInfo.Text("name"))} },
 	linkedGlobal: firGlobal,
 	implied:      typeDescriptors,
 	tidy: func(code *ir.Op) {

@@ -35,12 +35,15 @@ func newInputs(r Region, d *dialect, body *ir.Block) inputs {
 			in.named[symbol] = true
 		}
 	}
+	for _, m := range maps(r.Target) {
+		in.items[m.Operands[0]] = cmp.Or(in.items[m.Operands[0]], d.item(m).name)
+	}
 	return in
 }
 
-// bring returns the function's value for one of the host's. item names the map
-// that needs it, if any.
-func (in *inputs) bring(v *ir.Value, item string) *ir.Value {
+// bring returns the function's value for one of the host's. it is the item
+// whose map needs the value, if any.
+func (in *inputs) bring(v *ir.Value, it item) *ir.Value {
 	if in.values[v] != nil {
 		return in.values[v]
 	}
@@ -48,22 +51,22 @@ func (in *inputs) bring(v *ir.Value, item string) *ir.Value {
 	in.started[v] = true
 	switch {
 	case circular:
-		in.values[v] = in.parameter(v, in.nameOf(v, item))
+		in.values[v] = in.parameter(v, in.nameOf(v, it))
 	case isDeclare(v.Def):
 		in.cloneDeclare(v.Def)
 	case v.DefinedBy(ir.MapInfo) != nil && len(v.Def.Operands) > 0:
-		in.cloneMap(v.Def, item)
-	case in.isLinked(v) || in.isCloned(v):
-		in.cloneWithOperands(v.Def, item)
+		in.cloneMap(v.Def, it)
+	case in.isLinked(v) || in.isCloned(v, it):
+		in.cloneWithOperands(v.Def, it)
 	default:
-		in.values[v] = in.parameter(v, in.nameOf(v, item))
+		in.values[v] = in.parameter(v, in.nameOf(v, it))
 	}
 	return in.values[v]
 }
 
-func (in *inputs) cloneWithOperands(op *ir.Op, item string) *ir.Op {
+func (in *inputs) cloneWithOperands(op *ir.Op, it item) *ir.Op {
 	for _, operand := range op.Operands {
-		in.bring(operand, item)
+		in.bring(operand, it)
 	}
 	return in.clone(op)
 }
@@ -82,32 +85,29 @@ func (in *inputs) clone(op *ir.Op) *ir.Op {
 }
 
 // isCloned reports whether v is worked out again in the function. That stops at
-// the user's variables, which makes them the parameters.
-func (in *inputs) isCloned(v *ir.Value) bool {
+// the variables with which the item is written, so that they are the parameters.
+func (in *inputs) isCloned(v *ir.Value, it item) bool {
 	op := v.Def
-	if op == nil || len(op.Regions) > 0 || len(op.Operands) > 0 && in.dialect.variable(v) != "" {
-		return false
-	}
-	return in.dialect.cheap(op) || in.fresh[op]
+	return op != nil && len(op.Regions) == 0 && (in.dialect.cheap(op) || in.fresh[op]) && !it.mentions(v.Name)
 }
 
-func (in *inputs) cloneMap(m *ir.Op, outer string) {
-	item, isVariable := in.dialect.item(m)
-	base := m.Operands[0]
-	in.items[base] = cmp.Or(in.items[base], item)
-	var address *ir.Value
-	if isVariable {
-		// Two pointers can hold one value, and each is still a parameter.
-		address = in.parameter(base, item)
-		in.values[base] = cmp.Or(in.values[base], address)
+func (in *inputs) cloneMap(m *ir.Op, outer item) {
+	it, base := cmp.Or(in.dialect.item(m), outer), m.Operands[0]
+	variable := base
+	if in.fresh[base.Def] {
+		variable = base.Def.Operands[0]
+	}
+	if it.passed && in.dialect.variable(variable) != it.name && variable.DefinedBy(ir.Address) == nil {
+		// The variable has no storage. Two such can hold one value, and each is still a parameter.
+		in.addresses[m] = in.parameter(base, it.name)
+		in.values[base] = cmp.Or(in.values[base], in.addresses[m])
 	} else {
-		address = in.bring(base, cmp.Or(item, outer))
+		in.addresses[m] = in.bring(base, it)
 	}
-	in.addresses[m] = address
 	for _, operand := range m.Operands[1:] {
-		in.bring(operand, cmp.Or(item, outer))
+		in.bring(operand, it)
 	}
-	in.clone(m).Operands[0] = address
+	in.clone(m).Operands[0] = in.addresses[m]
 }
 
 // isLinked reports whether v is a global that the device reaches by its symbol.

@@ -36,21 +36,35 @@ func (in *inputs) sortParameters() {
 	slices.SortStableFunc(in.body.Args, func(a, b *ir.Value) int { return derived(a) - derived(b) })
 }
 
-// nameOf returns a name for the parameter that stands for v, which the map of item needs.
-func (in *inputs) nameOf(v *ir.Value, item string) string {
-	name, suffix := cmp.Or(in.dialect.variable(v), in.items[v], v.Name), ""
+// nameOf returns a name for the parameter that stands for v, which an item's map needs.
+func (in *inputs) nameOf(v *ir.Value, it item) string {
+	name, suffix := cmp.Or(in.items[v], in.variable(v, it)), ""
 	switch {
+	case in.dialect.variable(v) != "":
+		name = in.dialect.variable(v)
 	case in.dialect.isTemporary(v) && isBox(ir.Type(v.Def.Text("in_type"))):
-		name, suffix = cmp.Or(name, item), descriptorSuffix
+		name, suffix = cmp.Or(name, it.name), descriptorSuffix
 	case name != "":
 	case v.DefinedBy(in.dialect.load) != nil:
-		name, suffix = cmp.Or(in.origin(v), item), valueSuffix
+		name, suffix = cmp.Or(in.origin(v, it), it.name), valueSuffix
 	case in.dialect.isTemporary(v):
-		name, suffix = cmp.Or(in.origin(in.storedIn(v)), item), boundSuffix
+		name, suffix = cmp.Or(in.origin(in.storedIn(v), it), it.name), boundSuffix
 	default:
-		name, suffix = item, boundSuffix
+		name, suffix = it.name, boundSuffix
 	}
 	return cmp.Or(name, "host") + suffix
+}
+
+// variable returns the name of the variable that v is or holds, or "". The hint of
+// a computed value is often the compiler's word, so the item has to vouch for it.
+func (in *inputs) variable(v *ir.Value, it item) string {
+	switch {
+	case v.Def == nil || it.mentions(v.Name):
+		return v.Name
+	case v.Def.Name == ir.Address:
+		return v.Def.Text("symbol")
+	}
+	return in.dialect.variable(v)
 }
 
 // nearby is how many values a search back from a value looks at. A variable
@@ -58,9 +72,9 @@ func (in *inputs) nameOf(v *ir.Value, item string) string {
 const nearby = 64
 
 // origin returns the nearest variable from which v is computed, or "".
-func (in *inputs) origin(v *ir.Value) string {
+func (in *inputs) origin(v *ir.Value, it item) string {
 	for i, seen := 0, []*ir.Value{v}; i < min(len(seen), nearby); i++ {
-		if name := in.dialect.variable(seen[i]); name != "" {
+		if name := in.variable(seen[i], it); name != "" {
 			return name
 		}
 		if op := seen[i].Def; op != nil && (in.dialect.cheap(op) || op.Name == in.dialect.load) {

@@ -81,10 +81,10 @@ func newKernel(r Region) *kernel {
 func (k *kernel) cloneLaunch() {
 	// Maps come first, so that the parameters start with the user's own list.
 	for _, m := range maps(k.Target) {
-		k.bring(m.Result(), "")
+		k.bring(m.Result(), item{})
 	}
 	for _, v := range k.Target.Operands {
-		k.bring(v, "")
+		k.bring(v, item{})
 	}
 	k.sortParameters()
 	k.body.Append(cloneForDevice(k.Target, k.values, k.dialect))
@@ -144,9 +144,8 @@ func (k *kernel) outputs() []output {
 		}
 		// A Fortran array has one map for its descriptor and one for its elements.
 		if v := k.addresses[m]; v != nil && !seen[v] {
-			item, _ := k.dialect.item(m)
 			seen[v] = true
-			list = append(list, output{v, cmp.Or(item, k.items[m.Operands[0]], k.dialect.variable(v), v.Name)})
+			list = append(list, output{v, cmp.Or(k.dialect.item(m).name, k.items[m.Operands[0]], k.dialect.variable(v), v.Name)})
 		}
 	}
 	return list

@@ -19,7 +19,7 @@ func freshLoads(target *ir.Op, d *dialect) map[*ir.Op]bool {
 		for op := range outer.All() {
 			switch {
 			case op.Name == d.load && len(op.Operands) == 1:
-				fresh[op] = !d.isTemporary(op.Operands[0]) && !op.Has("atomic")
+				fresh[op] = !d.isTemporary(whole(op.Operands[0])) && !op.Has("atomic")
 			case !d.cheap(op) && !d.harmless[op.Name] && !d.isTemporary(d.storesTo(op)):
 				return fresh
 			}
