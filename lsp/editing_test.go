@@ -77,13 +77,11 @@ func TestHalfTypedTextKeepsFindings(t *testing.T) {
 	e.eventually("a.c")
 }
 
-const escaping = `void consume(double *);
-#pragma omp declare target(consume)
-void run(int n) {
-#pragma omp target teams distribute parallel for
-  for (int i = 0; i < n; i++) {
-    double work[4];
-    consume(work);
+const escaping = `void fill(int n, double *x) {
+#pragma omp target teams distribute map(from: x[0:n * n])
+  for (int r = 0; r < n; r++) { double edge[2] = {n, -n};
+#pragma omp parallel for firstprivate(r, n, x)
+    for (int i = 0; i < n; i++) x[r * n + i] = edge[i % 2];
   }
 }
 `
@@ -92,11 +90,11 @@ func TestOptimiserFindingsFollowWithoutFlicker(t *testing.T) {
 	e := newEditor(t, map[string]string{"a.c": escaping}).start("")
 	e.open("a.c")
 	e.first("a.c")
-	e.eventually("a.c", "globalization 6")
+	e.eventually("a.c", "globalization 3")
 
 	e.replace("a.c", "\n"+escaping)
-	e.first("a.c", "globalization 7")
-	e.replace("a.c", strings.Replace(escaping, "consume(work);", "", 1))
+	e.first("a.c", "globalization 4")
+	e.replace("a.c", strings.Replace(escaping, "edge[i % 2]", "i", 1))
 	e.eventually("a.c")
 
 	sets := lsptest.Publications(e.Received(), e.path("a.c"))

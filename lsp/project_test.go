@@ -109,7 +109,7 @@ const (
   integer :: n, i; real :: u(n)
   !$omp target teams distribute parallel do map(tofrom: u)
   do i = 1, n
-    if (wanted) u(i) = 2*u(i)
+    u(i) = 2*u(i)
   end do
 end subroutine
 `

@@ -181,6 +181,9 @@ func TestNothingOutlivesTheServer(t *testing.T) {
 				}
 			}
 			w.must(filepath.WalkDir(w.scratch, func(path string, entry fs.DirEntry, err error) error {
+				if err == nil && entry.Name() == "entries" {
+					return fs.SkipDir // the cache proper is meant to last
+				}
 				if err == nil && !entry.IsDir() {
 					t.Errorf("%s was left behind", path)
 				}

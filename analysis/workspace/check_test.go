@@ -220,7 +220,7 @@ func TestFortranThatCannotBeAnalysed(t *testing.T) {
 			"a.f90": "module a\nuse b\nend module\n", "b.f90": "module b\nuse a\nend module\n", "main.f90": "use b\nend\n",
 		}, "b.f90:2 not-analysed modules form a cycle (a uses b uses a)"},
 		"unimplemented": {map[string]string{
-			"a.f90": "integer :: x\n!$omp target uses_allocators(omp_default_mem_alloc)\nx = 1\n!$omp end target\nend\n",
+			"a.f90": "integer :: x\n!$omp target private(x) allocate(x)\nx = 1\n!$omp end target\nend\n",
 		}, "a.f90:2 not-analysed flang has not implemented"},
 	} {
 		t.Run(name, func(t *testing.T) { check(t, Options{}, folder(t, c.files), ".", c.want) })

@@ -32,7 +32,7 @@ type pass struct {
 // An input is a file on which a pass depends.
 type input struct {
 	real  string
-	stamp stamp
+	stamp device.Stamp
 }
 
 // newPass compiles and raises a unit. It starts again if a file was saved
@@ -67,13 +67,15 @@ func (p *pass) raise(ctx context.Context, c compiler) error {
 
 func (p *pass) dependOn(paths ...string) {
 	for _, path := range paths {
-		p.inputs[path] = input{realPath(path), stampOf(path)}
+		p.inputs[path] = input{realPath(path), device.StampOf(path)}
 	}
 }
 
+// writtenSince ignores a time in the future, which comes from another machine's clock.
 func (p *pass) writtenSince(start time.Time) bool {
+	now := time.Now()
 	for path, in := range p.inputs {
-		if _, buffered := p.text.buffers[path]; !buffered && in.stamp.writtenSince(start) {
+		if _, buffered := p.text.buffers[path]; !buffered && in.stamp.Changed.After(start) && in.stamp.Changed.Before(now) {
 			return true
 		}
 	}

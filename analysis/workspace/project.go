@@ -16,7 +16,7 @@ type project struct {
 	db      *database.Database
 	fortran *flang.Project
 	roots   []string
-	stamp   stamp
+	stamp   device.Stamp
 	err     error // why the database cannot be used; db is then empty
 }
 
@@ -26,11 +26,11 @@ type projectKey struct{ database, roots, failure string }
 // long as the database is unchanged. Fortran modules are looked for under roots.
 func (w *Workspace) projectOf(dir string, roots []string) *project {
 	path, err := database.Locate(dir, w.buildDir)
-	key, now := projectKey{path, strings.Join(roots, "\x00"), fmt.Sprint(err)}, stampOf(path)
+	key, now := projectKey{path, strings.Join(roots, "\x00"), fmt.Sprint(err)}, device.StampOf(path)
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if p := w.projects[key]; p != nil && p.stamp.equal(now) {
+	if p := w.projects[key]; p != nil && p.stamp.Same(now) {
 		return p
 	}
 	p := &project{roots: roots, stamp: now, err: err}

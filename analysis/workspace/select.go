@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"omplens/device"
 	"omplens/device/database"
 )
 
@@ -113,10 +114,8 @@ func sourcesIn(folder string) ([]string, error) {
 			}
 		case err != nil:
 			return fmt.Errorf("reading %s: %w", folder, err)
-		case isSource(path):
-			if info := stampOf(path).info; info != nil && info.Mode().IsRegular() {
-				files = append(files, path)
-			}
+		case isSource(path) && device.Buffers(nil).Exists(path):
+			files = append(files, path)
 		}
 		return nil
 	})

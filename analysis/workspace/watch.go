@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"omplens/device"
 	"omplens/device/database"
 )
 
@@ -124,13 +125,13 @@ func (s *Session) poll() {
 	}
 	s.mu.Unlock()
 
-	stamps := map[string]stamp{}
+	stamps := map[string]device.Stamp{}
 	for q, inputs := range watched {
 		for path, in := range inputs {
 			if _, seen := stamps[path]; !seen {
-				stamps[path] = stampOf(path)
+				stamps[path] = device.StampOf(path)
 			}
-			if !open[in.real] && !in.stamp.equal(stamps[path]) {
+			if !open[in.real] && !in.stamp.Same(stamps[path]) {
 				s.requestIfIdle(q)
 				break
 			}

@@ -1,35 +1,10 @@
 package workspace
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
-
-// A stamp tells whether a file or a folder has changed on disk.
-type stamp struct{ info os.FileInfo } // nil for one that does not exist
-
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return stamp{}
-	}
-	return stamp{info}
-}
-
-func (s stamp) equal(t stamp) bool {
-	if s.info == nil || t.info == nil {
-		return s.info == t.info
-	}
-	return s.info.ModTime().Equal(t.info.ModTime()) && s.info.Size() == t.info.Size() && os.SameFile(s.info, t.info)
-}
-
-// writtenSince ignores a time in the future, which comes from another machine's clock.
-func (s stamp) writtenSince(start time.Time) bool {
-	return s.info != nil && s.info.ModTime().After(start) && s.info.ModTime().Before(time.Now())
-}
 
 // realPath resolves the symbolic links in as much of a path as exists. Two
 // paths name one file if their real paths are equal.
