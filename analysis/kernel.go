@@ -28,6 +28,9 @@ type Item struct {
 	Objects []*flow.Object
 	// Offset and Size delimit the storage in them, as in [ir.Storage].
 	Offset, Size int64
+	// Descriptors are the objects that hold the item's Fortran descriptor, at DescriptorAt.
+	Descriptors  []*flow.Object
+	DescriptorAt int64
 	// Located is false where the item's path could not be followed.
 	Located bool
 }
@@ -49,7 +52,10 @@ func newKernel(f *File, target *ir.Op) *Kernel {
 		EndLine: int(target.Int("end_line")), Construct: cmp.Or(target.Text("directive"), "target"), Mode: target.Text("mode"),
 	}
 	for _, it := range k.Items {
-		if !it.Hidden {
+		// Clang maps a pointer member by itself beside the section that it points to.
+		if !it.Hidden && !(it.Implicit && slices.ContainsFunc(k.Items, func(other *Item) bool {
+			return !other.Hidden && !other.Implicit && f.Name(other.Item) == f.Name(it.Item)
+		})) {
 			k.Signature.Parameters = append(k.Signature.Parameters, k.parameter(it))
 		}
 	}
@@ -58,7 +64,7 @@ func newKernel(f *File, target *ir.Op) *Kernel {
 
 // locate follows an item's path from the argument or the global that it starts at.
 func (k *Kernel) locate(it *Item, argument *flow.Object) {
-	storage, located := ir.ParseDesignator(it.Spelling, k.file.Unit.Fortran()).Follow(it.Variable.Type)
+	storage, located := it.Designator(k.file.Unit.Fortran()).Follow(it.Variable.Type)
 	if !located {
 		if it.Capture != ir.NotPassed {
 			it.Objects = []*flow.Object{argument}
@@ -83,6 +89,10 @@ func (k *Kernel) locate(it *Item, argument *flow.Object) {
 	}
 	it.Objects = []*flow.Object{root}
 	for _, at := range hops {
+		it.Descriptors = nil
+		if storage.Named != nil && storage.Named.Shape == ir.DescriptorShape {
+			it.Descriptors, it.DescriptorAt = it.Objects, at
+		}
 		var next []*flow.Object
 		for _, o := range it.Objects {
 			for _, child := range o.Children {
@@ -141,6 +151,18 @@ func (it *Item) Accesses() []*flow.Access {
 		}
 	}
 	return accesses
+}
+
+// PassedOn reports whether the kernel gives the item to code that cannot be seen.
+func (it *Item) PassedOn() bool {
+	return slices.ContainsFunc(slices.Concat(it.Objects, it.Descriptors), func(o *flow.Object) bool { return o.Escape() != nil })
+}
+
+// Inquired reports whether the kernel looks at the item's descriptor.
+func (it *Item) Inquired() bool {
+	return slices.ContainsFunc(it.Descriptors, func(o *flow.Object) bool {
+		return slices.ContainsFunc(o.Accesses, func(a *flow.Access) bool { return a.Touches(it.DescriptorAt, it.Type.Size) })
+	})
 }
 
 // ItemOf returns the item that the user would name for an object, or nil.

@@ -39,6 +39,8 @@ func (k *Kernel) Place(o *flow.Object) Place {
 	return Place{Name: v.Name, Type: v.Type}
 }
 
+func (p Place) isDescriptor() bool { return p.Type != nil && p.Type.Shape == ir.DescriptorShape }
+
 // Pointee returns what a pointer, a reference or a descriptor leads to.
 func (p Place) Pointee() Place {
 	if p.Type == nil || p.Type.Shape == ir.RecordShape || p.Type.Shape == ir.ScalarShape {
@@ -112,7 +114,7 @@ func (k *Kernel) symbolName(s *flow.Symbol) string {
 	whole := k.Place(s.Object)
 	p := whole.Member(s.Offset, k.file.Unit.Fortran())
 	switch {
-	case whole.Type != nil && whole.Type.Shape == ir.DescriptorShape && s.Offset >= firstDimension:
+	case whole.isDescriptor() && s.Offset >= firstDimension:
 		dimension, part := (s.Offset-firstDimension)/dimensionSize+1, (s.Offset-firstDimension)%dimensionSize/8
 		if part < 2 {
 			return fmt.Sprintf("%s(%s,%d)", [...]string{"lbound", "size"}[part], whole.Name, dimension)

@@ -13,22 +13,24 @@ import (
 // parameter describes one item for the kernel's signature.
 func (k *Kernel) parameter(it *Item) Parameter {
 	p := Parameter{Name: k.file.Name(it.Item), Type: k.typeName(it), Transfer: transfer(it.Item)}
-	accesses, escapes := it.Accesses(), false
+	accesses, escapes := it.Accesses(), it.PassedOn()
 	own := len(accesses)
 	for _, o := range it.Objects {
-		escapes = escapes || o.Escape() != nil
 		accesses = append(accesses, k.behind(o, it)...)
 	}
 	var reads, writes []*flow.Access
 	for i, a := range accesses {
 		if !a.Write {
-			reads = append(reads, a)
+			// Reading a pointer on the way to its data is not worth a mention.
+			if !a.IsPlumbing() && !k.Place(a.Object).isDescriptor() {
+				reads = append(reads, a)
+			}
 			continue
 		}
 		writes = append(writes, a)
 		p.Out = p.Out || i >= own || comesBack(it.Item)
 	}
-	p.In, p.Out = len(reads) > 0 || escapes, p.Out || escapes && comesBack(it.Item)
+	p.In, p.Out = len(reads) > 0 || escapes || it.Capture == ir.ByCopy, p.Out || escapes && comesBack(it.Item)
 
 	var phrases []string
 	scalar := it.Type != nil && it.Type.Referent().Shape == ir.ScalarShape
@@ -78,6 +80,9 @@ func (k *Kernel) typeName(it *Item) string {
 		element, extents, _ := strings.Cut(t.Element.String(), "[")
 		return strings.TrimSuffix(fmt.Sprintf("%s[%s[%s", element, strings.TrimSpace(length), extents), "[")
 	}
+	if it.Capture == ir.ByCopy {
+		return strings.TrimPrefix(t.String(), "const ")
+	}
 	return t.String()
 }
 
@@ -105,7 +110,7 @@ func transfer(it *ir.Item) string {
 
 // describe lists what some accesses touch, with the section where it is known.
 func (k *Kernel) describe(accesses []*flow.Access) string {
-	const mostNames = 6
+	const mostNames, longestSection = 6, 32
 	var names []string
 	groups := map[string][]*flow.Access{}
 	for _, a := range accesses {
@@ -115,16 +120,10 @@ func (k *Kernel) describe(accesses []*flow.Access) string {
 		}
 		groups[name] = append(groups[name], a)
 	}
-	// Reading a pointer on the way to its data is not worth a mention.
 	for i, name := range names {
-		group := groups[name]
-		last := group[len(group)-1].Object
-		for _, a := range group {
-			if a.Object.Parent == last {
-				last = a.Object
-			}
+		if section := k.section(groups[name], name); len(section) <= longestSection {
+			names[i] += section
 		}
-		names[i] += k.section(slices.DeleteFunc(group, func(a *flow.Access) bool { return a.Object == last.Parent }), name)
 	}
 	if len(names) > mostNames {
 		names = append(names[:mostNames], "...")

@@ -39,7 +39,7 @@ func (g *Graph) recordAccesses() {
 			for _, input := range n.Inputs {
 				g.record(n, input, n.kind == writes, 0, "")
 			}
-		case n.Is(ir.Compare) || n.Is(ir.Compute) || n.kind == pure || n.Is(ir.Cast) && n.typ != ir.Pointer:
+		case n.Is(ir.Compare) || n.Is(ir.Compute) || n.Is(ir.Cast) && n.typ != ir.Pointer:
 			expose(n.Inputs...)
 		}
 	}
@@ -79,6 +79,14 @@ func (a *Access) Size() (poly.Poly, bool) {
 		return a.graph.Value(a.Inputs[2]), true
 	}
 	return poly.Const(a.size), a.size > 0
+}
+
+// IsPlumbing reports whether a read only fetches a pointer, or makes the private copy of a record.
+func (a *Access) IsPlumbing() bool {
+	if a.Is(ir.Copy) {
+		return a.at == 0 && a.Object.Origin == Argument && len(a.Object.Children) > 0
+	}
+	return a.of == ir.Pointer
 }
 
 // Synchronised reports whether the access is atomic or made under a lock.

@@ -65,5 +65,11 @@ var functions = func() map[string]Function {
 func Lookup(symbol string) Function {
 	// The OpenMP headers give some routines a variant for the device.
 	symbol, _, _ = strings.Cut(symbol, "$ompvariant")
+	switch {
+	case strings.HasPrefix(symbol, "_FortranAio"): // raising passes these the values, never the variables
+		return Function{Effect: Reads}
+	case strings.HasPrefix(symbol, "_FortranAStopStatement") || symbol == "_FortranAReportFatalUserError":
+		return Function{Effect: Stops}
+	}
 	return functions[symbol]
 }

@@ -30,6 +30,12 @@ func genericKernel(p *analysis.Pass) {
 				blockers = append(blockers, p.At(remark.Loc, "", what+" cannot be run by all threads"))
 			}
 		}
+		// LLVM says nothing of a call that the runtime makes for the kernel, as in flang's loops.
+		if i := slices.IndexFunc(k.Graph.Opaque, isSequentialCall); cause == "" && i >= 0 {
+			call := k.Graph.Opaque[i]
+			cause = describeCall(p, call)
+			blockers = append(blockers, p.At(call.Loc(), "", cause+" cannot be run by all threads"))
+		}
 		p.Report(p.Unit.Place(k.Target), "", fmt.Sprintf(
 			"this kernel runs in generic mode, where one thread of each team drives the rest through a state machine, because of %s",
 			cmp.Or(cause, "the code outside its parallel regions")), blockers...)
@@ -44,9 +50,17 @@ func blocker(p *analysis.Pass, k *analysis.Kernel, remark analysis.Remark) (what
 			continue
 		}
 		if n.Op.Name == ir.Call {
-			return "the call of " + cmp.Or(p.Callee(n), "a function pointer"), true
+			return describeCall(p, n), true
 		}
 		ours = true
 	}
 	return what, ours
+}
+
+func describeCall(p *analysis.Pass, call *flow.Node) string {
+	return "the call of " + cmp.Or(p.Callee(call), "a function pointer")
+}
+
+func isSequentialCall(n *flow.Node) bool {
+	return n.Op.Name == ir.Call && (n.Site.Scope == nil || n.Site.Scope.Level == ir.AcrossTeams)
 }

@@ -95,9 +95,11 @@ func isMain(function *ir.Op) bool {
 	return function.Text("sym_name") == "main" || function.Text("sym_name") == "_QQmain"
 }
 
-// isCapture reports whether a load only fetches a variable for a region.
+// isCapture reports whether a load only fetches a variable for a region, or for its fallback on the host.
 func isCapture(p *analysis.Pass, load *ir.Op) bool {
-	return slices.ContainsFunc(p.Unit.Targets, func(target *ir.Op) bool { return target.Loc == load.Loc })
+	return slices.ContainsFunc(p.Unit.Targets, func(target *ir.Op) bool {
+		return target.Loc.File == load.Loc.File && target.Loc.Line <= load.Loc.Line && load.Loc.Line <= int(target.Int("end_line"))
+	})
 }
 
 // throughKernel reports whether the variable's old value is still unread and

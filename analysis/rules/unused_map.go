@@ -39,7 +39,7 @@ func isRemovable(it *analysis.Item) bool {
 }
 
 func isUsed(k *analysis.Kernel, it *analysis.Item) bool {
-	if len(it.Accesses()) > 0 || slices.ContainsFunc(it.Objects, func(o *flow.Object) bool { return o.Exposed || o.Escape() != nil }) {
+	if len(it.Accesses()) > 0 || it.PassedOn() || it.Inquired() || slices.ContainsFunc(it.Objects, func(o *flow.Object) bool { return o.Exposed }) {
 		return true
 	}
 	return slices.ContainsFunc(k.Items, func(other *analysis.Item) bool {

@@ -13,8 +13,8 @@ type Designator []Step
 
 // Step is a name, or with an empty Name a subscript, a section or a dereference.
 type Step struct {
-	Name    string
-	Section bool // it has a colon, so it names a range of elements
+	Name      string
+	Subscript bool // a subscript or a section, and not a dereference
 }
 
 // ParseDesignator reads a list item such as (*s).v[0:n], p->q or mesh%vol(1:n).
@@ -36,9 +36,8 @@ func ParseDesignator(text string, fortran bool) Designator {
 				steps = append(steps, Step{Name: text[start : i+1]})
 			}
 		case c == '[' || c == '(' && fortran:
-			start := i
 			i = closing(text, i)
-			steps = append(steps, Step{Section: strings.Contains(strings.ReplaceAll(text[start:i], "::", ""), ":")})
+			steps = append(steps, Step{Subscript: true})
 		case c == '(':
 			stars = append(stars, 0)
 		case c == ')' && len(stars) > 1:
@@ -159,8 +158,12 @@ type Storage struct {
 func (d Designator) Follow(t *SourceType) (Storage, bool) {
 	t = t.Referent()
 	s := Storage{Named: t}
+	inArray := false // past a subscript, the storage is somewhere in that array
 	hop := func() {
-		s.Hops, s.Offset, t = append(s.Hops, s.Offset), 0, t.Element
+		if inArray {
+			s.Offset = AnyOffset
+		}
+		s.Hops, s.Offset, s.Size, t, inArray = append(s.Hops, s.Offset), 0, 0, t.Element, false
 	}
 	for _, step := range d[min(1, len(d)):] {
 		for t != nil && (t.Shape == DescriptorShape || t.Shape == ReferenceShape) {
@@ -175,19 +178,23 @@ func (d Designator) Follow(t *SourceType) (Storage, bool) {
 				return s, false
 			}
 			t, s.Named = f.Type, f.Type
-			if s.Offset != AnyOffset {
+			if !inArray {
 				s.Offset += f.Offset
 			}
 		case t.Shape == PointerShape:
 			hop()
+			inArray = step.Subscript
 		case t.Shape == ArrayShape:
-			t, s.Offset = t.Element, AnyOffset
+			if !inArray {
+				s.Size = t.Size
+			}
+			t, inArray = t.Element, true
 		}
 	}
 	for t != nil && (t.Shape == DescriptorShape || t.Shape == ReferenceShape) {
 		hop()
 	}
-	if t != nil && s.Offset != AnyOffset && d[len(d)-1].Name != "" {
+	if t != nil && !inArray && len(d) > 0 && d[len(d)-1].Name != "" {
 		s.Size = t.Size
 	}
 	return s, true

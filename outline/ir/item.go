@@ -19,11 +19,16 @@ const (
 	Present
 	UseDevice // use_device_ptr or use_device_addr
 	Mapper    // a user-defined mapper decides what is mapped
+	// Attach means that the map's base is the address of a pointer, whose device
+	// copy, if there is one, is pointed at the device's copy of the storage.
+	Attach
+	// OnlyAttach means that the map does nothing else.
+	OnlyAttach
 )
 
 func (f MapFlags) String() string {
 	var words []string
-	for i, word := range []string{"to", "from", "always", "delete", "present", "use_device", "mapper"} {
+	for i, word := range []string{"to", "from", "always", "delete", "present", "use_device", "mapper", "attach", "only"} {
 		if f&(1<<i) != 0 {
 			words = append(words, word)
 		}
@@ -80,6 +85,15 @@ func (it *Item) MLIR() string {
 	capture := [...]string{"reference", "copy", "pointer", "none"}[it.Capture]
 	return fmt.Sprintf("{capture = %q, flags = %q, implicit = %t, name = %s, type = %s}",
 		capture, it.Flags, it.Implicit, Quote(it.Spelling), Quote(it.Type.String()))
+}
+
+// Designator returns the way from the item's variable to its storage.
+func (it *Item) Designator(fortran bool) Designator {
+	d := ParseDesignator(it.Spelling, fortran)
+	if it.Variable.Name == "this" && len(d) > 0 && d[0].Name != "this" {
+		return append(Designator{{Name: "this"}, {}}, d...)
+	}
+	return d
 }
 
 // Item returns what a raised [MapInfo] describes, and nil for any other operation.

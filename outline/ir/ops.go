@@ -23,9 +23,10 @@ const (
 	// Address {symbol} is the address of a global or a function.
 	Address = "core.address"
 
-	// Alloc(bytes?) {size?, variable?, scalar?, scaffolding?, globalized?} is a local
+	// Alloc(bytes?) {size?, variable?, scalar?, scaffolding?, pinned?, globalized?} is a local
 	// of the thread that runs it. A scalar one holds one number or pointer and may be
 	// promoted. Scaffolding is the compiler's own, and goes if it is only written.
+	// A pinned one is neither promoted nor dropped.
 	Alloc = "core.alloc"
 	// Load(address) {size, atomic?}.
 	Load = "core.load"

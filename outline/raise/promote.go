@@ -12,7 +12,7 @@ import (
 func promote(root *ir.Op) bool {
 	slots := map[*ir.Value]bool{}
 	for op := range root.All() {
-		if op.Name == ir.Alloc && op.Has("scalar") && !op.Has("globalized") {
+		if op.Name == ir.Alloc && op.Has("scalar") && !op.Has("pinned") {
 			slots[op.Result()] = true
 		}
 	}

@@ -65,7 +65,7 @@ func hasEffect(op *ir.Op) bool {
 	case ir.Load:
 		return op.Has("atomic")
 	case ir.Alloc:
-		return op.Has("globalized")
+		return op.Has("pinned")
 	}
 	return !op.Pure()
 }

@@ -19,9 +19,18 @@ func (u *Unit) OptimiserInput() (text string, needed bool) {
 		return "", false
 	}
 	text, tags := u.device.TagCalls(allocShared)
+	// The way by which a local escapes can only be shown if it stays in memory.
+	pinned := &symbols{module: u.device, raised: map[string]*ir.Op{}, rewrite: func(function *ir.Op) {
+		u.lowerRuntime(u.device, function, nil)
+		for op := range function.All() {
+			if op.Has("globalized") {
+				op.Set("pinned", ir.Unit{})
+			}
+		}
+	}}
 	u.Globalized = func(line int) *ir.Op {
 		if call, tagged := tags[line]; tagged {
-			function := u.Device.Lookup(call.Function)
+			function := pinned.Lookup(call.Function)
 			for op := range function.All() {
 				if op.Name == ir.Alloc && op.Parent() == function && op.Text("globalized") == call.Result {
 					return op

@@ -1,6 +1,7 @@
 package clang
 
 import (
+	"slices"
 	"strings"
 
 	"omplens/outline/ir"
@@ -25,6 +26,7 @@ const (
 
 var mapFlags = map[int64]ir.MapFlags{
 	mapTo: ir.To, mapFrom: ir.From, mapAlways: ir.Always, mapDelete: ir.Delete, mapPresent: ir.Present, mapReturn: ir.UseDevice,
+	mapPointee: ir.Attach, mapAttach: ir.Attach | ir.OnlyAttach,
 }
 
 // entry is one row of a construct's tables.
@@ -62,10 +64,31 @@ func (h *hostFunction) entries(c construct, anchor *ir.Op) []entry {
 		e.info.Set("item", e.item).AddResult(ir.MapType)
 	}
 	hideBookkeeping(entries)
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.bits&mapAttach != 0 && h.neverMapped(e.info.Operands[0]) })
 	for _, e := range entries {
 		e.setVariable(h.variable(e.item.Variable.Name, anchor.Loc))
 	}
 	return entries
+}
+
+// neverMapped reports whether a pointer variable cannot have a copy on the device,
+// so that attaching it does nothing: it is a local, and its address goes only
+// into tables of bases. Dropping that entry lets the variable be promoted.
+func (h *hostFunction) neverMapped(address *ir.Value) bool {
+	if h.addressTaken == nil {
+		h.addressTaken = map[*ir.Value]bool{}
+		for op := range h.op.All() {
+			for i, v := range op.Operands {
+				accessed := op.Name == ir.Load || op.Name == ir.Store && i == 1 || op.Name == ir.MapInfo && op.Item().Flags&ir.OnlyAttach != 0
+				if op.Name == ir.Store && i == 0 {
+					table, _, _ := op.Operands[1].Base()
+					accessed = strings.HasPrefix(table.Name, basesTable)
+				}
+				h.addressTaken[v] = h.addressTaken[v] || !accessed
+			}
+		}
+	}
+	return address.DefinedBy(ir.Alloc) != nil && !h.addressTaken[address]
 }
 
 // newItem reads an entry's type, and its name in the form ";name;file;line;column;;".
@@ -106,7 +129,7 @@ func (e entry) setVariable(v *ir.Variable) {
 		return
 	}
 	e.item.Variable, e.item.Type = v, nil
-	if storage, ok := ir.ParseDesignator(e.item.Spelling, false).Follow(v.Type); ok {
+	if storage, ok := e.item.Designator(false).Follow(v.Type); ok {
 		e.item.Type = storage.Named
 	}
 }

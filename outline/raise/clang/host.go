@@ -2,14 +2,17 @@ package clang
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"omplens/outline/ir"
 	"omplens/outline/ir/llvm"
+	"omplens/outline/source"
 )
 
 const (
 	offloadPrefix = "__tgt_target_"
+	basesTable    = ".offload_baseptrs"
 	launchKernel  = "__tgt_target_kernel"
 )
 
@@ -69,10 +72,11 @@ func hasConstructs(s *llvm.Symbol) bool {
 // hostFunction is a host function whose runtime calls are being raised.
 type hostFunction struct {
 	*Unit
-	op     *ir.Op
-	filled stores
-	open   map[*ir.Value]*ir.Op // each target data construct, by its table
-	locals map[string][]*ir.Variable
+	op           *ir.Op
+	filled       stores
+	open         map[*ir.Value]*ir.Op // each target data construct, by its table
+	addressTaken map[*ir.Value]bool
+	locals       map[string][]*ir.Variable
 }
 
 // raiseConstructs turns a host function's offload calls into operations.
@@ -97,8 +101,26 @@ func (u *Unit) raiseConstructs(function *ir.Op) {
 	}
 }
 
+// place returns where the directive behind a runtime call starts. The call's own
+// location may be anywhere in the construct, but its first argument is an ident_t
+// that ends in ";file;function;line;column;;".
+func (h *hostFunction) place(call *ir.Op) source.Pos {
+	const label = 4
+	at := call.Loc
+	if len(call.Operands) == 0 {
+		return at
+	}
+	parts := strings.Split(h.host.Initializer(h.host.Initializer(call.Operands[0].Symbol()).At(label).Symbol).Text, ";")
+	if n := len(parts); n >= 7 && parts[n-4] != "0" {
+		at.Line, _ = strconv.Atoi(parts[n-4])
+		at.Column, _ = strconv.Atoi(parts[n-3])
+	}
+	return at
+}
+
 // raiseConstruct puts the construct's operation, and its maps, before anchor.
 func (h *hostFunction) raiseConstruct(c construct, anchor *ir.Op) {
+	anchor.Loc = h.place(anchor)
 	op := ir.NewOp(c.operation, anchor.Loc)
 	if c.nowait {
 		op.Set("nowait", ir.Unit{})

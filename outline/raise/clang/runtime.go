@@ -102,6 +102,9 @@ func (u *Unit) lowerGlobalized(call *ir.Op) {
 	value := call.Result().Name
 	if size, constant := call.Operands[0].Constant(); constant {
 		call.Become(ir.Alloc).Set("size", ir.Int(size))
+		if size <= wordSize {
+			call.Set("scalar", ir.Unit{})
+		}
 	} else {
 		call.Become(ir.Alloc, call.Operands[0])
 	}

@@ -47,7 +47,7 @@ func (c *construct) takeTable(address *ir.Value) {
 		c.constantSizes = symbol
 	}
 	for prefix, table := range map[string]**ir.Value{
-		".offload_baseptrs": &c.bases, ".offload_ptrs": &c.begins, ".offload_sizes": &c.sizes, ".offload_mappers": &c.mappers,
+		basesTable: &c.bases, ".offload_ptrs": &c.begins, ".offload_sizes": &c.sizes, ".offload_mappers": &c.mappers,
 	} {
 		if strings.HasPrefix(local.Name, prefix) {
 			*table = address
@@ -68,12 +68,12 @@ func (h *hostFunction) decodeThunk(alloc *ir.Op) (c construct, thunk string, ok 
 	}
 	for _, name := range entry.References() {
 		s := h.host.Symbol(name)
-		if s == nil || !s.Calls(offloadPrefix) || strings.Contains(s.Text, "%.offload_baseptrs") {
+		if s == nil || !s.Calls(offloadPrefix) || strings.Contains(s.Text, "%"+basesTable) {
 			continue
 		}
 		function := h.host.Function(s)
 		for _, call := range calls(function) {
-			if call.Loc.Line != alloc.Loc.Line || !strings.HasPrefix(call.Text("callee"), offloadPrefix) {
+			if !strings.HasPrefix(call.Text("callee"), offloadPrefix) || h.place(call).Line != h.place(alloc).Line {
 				continue
 			}
 			c, ok = decode(call, indexStores(function))
