@@ -98,3 +98,19 @@ subroutine scratch_and_counters(a, n)
   end do
   print *, (a(i), i = 1, n)
 end subroutine
+
+subroutine set_again(a)
+  real :: a(2), t, u
+  !$omp target map(a)
+  t = a(1)
+  u = a(2)
+  !$omp end target
+  call reset(t)
+  read *, u
+  print *, t, u
+contains
+  subroutine reset(x)
+    real, intent(out) :: x
+    x = 0
+  end subroutine
+end subroutine

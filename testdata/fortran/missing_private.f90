@@ -112,6 +112,13 @@ contains
         end do
       end do
     end do
+    !$omp target teams distribute
+    do j = 1, n
+      do k = 1, n
+        if (a(k, j) < 0) exit
+        a(k, j) = 0
+      end do
+    end do
     !$omp target teams loop
     do j = 1, n
       !$omp loop

@@ -1,6 +1,7 @@
 package flang
 
 import (
+	"slices"
 	"strings"
 
 	"omplens/outline/ir"
@@ -14,6 +15,13 @@ func (f *function) procedureCall(op *ir.Op) *entity {
 	if f.isMathematical(op) {
 		return computes(callee)(f, op)
 	}
+	for _, i := range f.outputsOf(callee) {
+		// The old value is lost, so passing the variable is not a use of it.
+		if i < len(op.Operands) && f.types.of(op.Operands[i]).kind == pointerKind {
+			e := f.get(op.Operands[i])
+			f.store(f.emit(ir.Undefined).AddResult(e.typ.raised), e.value, e.typ.size)
+		}
+	}
 	raised := f.emit(ir.Call, f.values(op.Operands)...)
 	if f.symbols.Lookup(callee).Body() == nil {
 		// A library knows an external procedure by its name in the object file.
@@ -24,6 +32,24 @@ func (f *function) procedureCall(op *ir.Op) *entity {
 	}
 	f.results(op, raised)
 	return nil
+}
+
+// outputsOf returns the positions of a procedure's INTENT(OUT) numbers that must be present.
+func (m *module) outputsOf(callee string) []int {
+	positions, known := m.outputs[callee]
+	if body := m.symbols.Lookup(callee).Body(); !known && body != nil {
+		for _, op := range body.Entry().Ops {
+			if op.Name != "hlfir.declare" || op.Text("fortran_attrs") != "#fir.var_attrs<intent_out>" {
+				continue
+			}
+			i, t := slices.Index(body.Entry().Args, op.Operands[0]), m.types.of(op.Operands[0])
+			if i >= 0 && t.kind == pointerKind && t.element.inRegister() {
+				positions = append(positions, i)
+			}
+		}
+		m.outputs[callee] = positions
+	}
+	return positions
 }
 
 // isMathematical reports whether op calls a library function, from numbers to a

@@ -41,18 +41,6 @@ func (f *function) doLoop(op *ir.Op) *entity {
 	return nil
 }
 
-// counterStore returns the store with which the loop of a DO statement begins,
-// or nil. Such a loop carries the variable's value beside its own counter.
-func counterStore(loop *ir.Op) *ir.Op {
-	initial, body := mlir.Segment(loop, 4), loop.Regions[0].Entry()
-	first := body.Ops[0]
-	if len(initial) != 1 || unconverted(initial[0]) != unconverted(loop.Operands[0]) ||
-		first.Name != "fir.store" || first.Operands[0] != body.Args[1] {
-		return nil
-	}
-	return first
-}
-
 // variableLoop raises a DO statement, with one counter for the loop and its variable.
 func (f *function) variableLoop(op *ir.Op, bounds []*ir.Value, variable *entity) {
 	body, t := op.Regions[0].Entry(), variable.typ.raised
@@ -83,6 +71,15 @@ func (f *function) whileLoop(op *ir.Op) *entity {
 	f.jump(header, append([]*ir.Value{f.add(i, step)}, f.values(next[len(next)-len(carried):])...)...)
 	f.block = after
 	f.bind(op.Results, header.Args[len(header.Args)-len(op.Results):]...)
+	return nil
+}
+
+// canonicalLoop is a loop that a tile or an unroll construct only reorders.
+func (f *function) canonicalLoop(op *ir.Op) *entity {
+	f.share(0, f.value(op.Operands[0]), func(n *ir.Value) {
+		f.bind(op.Regions[0].Entry().Args, n)
+		f.inline(op.Regions[0])
+	})
 	return nil
 }
 

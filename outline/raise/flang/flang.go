@@ -95,7 +95,7 @@ func (u *Unit) pairKernels() {
 		for _, launch := range targetsIn(fn) {
 			left := bodies[lineOf(launch)]
 			if len(left) == 0 {
-				u.problem(launch.Loc, "this region is missing from the device's compile; make the host's and the device's conditional code agree")
+				u.problem(launch.Loc, "this region is missing from the device's compile; if conditional code hides it there, make both sides agree")
 				continue
 			}
 			u.bodies[launch], bodies[lineOf(launch)] = left[0], left[1:]

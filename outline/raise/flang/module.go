@@ -17,10 +17,11 @@ type module struct {
 	functions []*ir.Op
 	types     *types
 	raised    map[string]*ir.Op
+	outputs   map[string][]int // see outputsOf
 }
 
 func newModule(u *Unit, root *ir.Op) *module {
-	m := &module{unit: u, root: root, symbols: mlir.NewSymbolTable(root), raised: map[string]*ir.Op{}}
+	m := &module{unit: u, root: root, symbols: mlir.NewSymbolTable(root), raised: map[string]*ir.Op{}, outputs: map[string][]int{}}
 	m.types = newTypes(m.symbols)
 	if body := root.Body(); body != nil {
 		for _, op := range body.Entry().Ops {

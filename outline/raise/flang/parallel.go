@@ -1,6 +1,10 @@
 package flang
 
-import "omplens/outline/ir"
+import (
+	"maps"
+
+	"omplens/outline/ir"
+)
 
 // forks gives the meaning of a teams or a parallel construct, whose name the raised form keeps.
 func forks(level ir.Level) meaning {
@@ -11,7 +15,11 @@ func forks(level ir.Level) meaning {
 		}
 		outer := f.nest
 		f.nest = loopNest{}
-		f.within(raised, func() { f.withClauses(op, level, func() { f.inline(op.Regions[0]) }) })
+		f.within(raised, func() {
+			shared := f.privatiseCounters(op)
+			f.withClauses(op, level, func() { f.inline(op.Regions[0]) })
+			maps.Copy(f.entities, shared)
+		})
 		f.nest = outer
 		return nil
 	}

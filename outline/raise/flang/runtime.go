@@ -33,6 +33,7 @@ var routines = []routine{
 	{"CpuTime SystemClock", "", true},
 	{"PointerIsAssociated IsContiguous SameTypeAs ExtendsTypeOf ClassIs", "dd", false},
 	{"Size LboundDim", "d", false},
+	{"Shape Lbound", "wd", false},
 	{"Scan1 Scan2 Scan4 Verify1 Verify2 Verify4 Index1 Index2 Index4 LenTrim1 LenTrim2 LenTrim4", "", false},
 	{"IAllDim IAnyDim IParityDim ParityDim Norm2Dim Findloc Spread Pack Unpack Transfer Adjust Repeat Trim Scan Verify Index", "n", false},
 	{"IAll IAny IParity Parity Norm2 Mod Selected CharacterCompareScalar", "", false},
@@ -166,6 +167,9 @@ func (f *function) manageStorage(name string, args []*entity) bool {
 		mold := args[1].clone()
 		mold.value = f.constant(0, ir.Pointer)
 		f.write(target, mold)
+	case "AllocatableInitIntrinsicForAllocate", "AllocatableInitDerivedForAllocate":
+	case "PointerAssociateScalar":
+		f.store(args[1].value, target.value, wordBytes)
 	case "PointerAssociate":
 		f.write(target, args[1])
 	case "MoveAlloc":

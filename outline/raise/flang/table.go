@@ -48,7 +48,7 @@ func scalarMeanings() map[string]meaning {
 		"arith.addi":              calculates(ir.Add),
 		"arith.subi":              calculates(ir.Sub),
 		"arith.muli":              calculates(ir.Mul),
-		"arith.divsi":             calculates(ir.Div),
+		"arith.divsi arith.divui": calculates(ir.Div),
 		"arith.remsi":             calculates(ir.Rem),
 		"arith.cmpi":              (*function).comparison,
 		"arith.select":            (*function).selection,
@@ -190,16 +190,19 @@ func openMPMeanings() map[string]meaning {
 		"omp.loop":              (*function).genericLoop,
 		"omp.loop_nest":         (*function).loopNest,
 
+		"omp.canonical_loop":                        (*function).canonicalLoop,
+		"omp.new_cli omp.tile omp.unroll_heuristic": nothing,
+
 		"omp.sections":       (*function).sections,
 		"omp.workshare":      (*function).workshare,
 		"omp.workdistribute": (*function).workdistribute,
 		"omp.single":         (*function).single,
 
-		"omp.master omp.masked":           (*function).master,
-		"omp.critical omp.ordered.region": (*function).critical,
-		"omp.task omp.taskgroup":          (*function).task,
-		"omp.barrier":                     func(f *function, _ *ir.Op) *entity { f.emit(ir.Barrier); return nil },
-		"omp.flush omp.taskyield":         nothing,
+		"omp.master omp.masked":               (*function).master,
+		"omp.critical omp.ordered.region":     (*function).critical,
+		"omp.task omp.taskgroup":              (*function).task,
+		"omp.barrier":                         func(f *function, _ *ir.Op) *entity { f.emit(ir.Barrier); return nil },
+		"omp.flush omp.taskyield omp.ordered": nothing,
 
 		"omp.atomic.read":    (*function).atomicRead,
 		"omp.atomic.write":   (*function).atomicWrite,

@@ -111,6 +111,19 @@ program statements
   call inner
   print *, k
 
+  !$omp target teams distribute
+  do i = 1, 2
+    do k = 1, 3
+      if (b(i, k) > 3) exit
+      b(i, k) = b(i, k) + k
+    end do
+    !$omp unroll
+    do k = 1, 3, 2
+      b(i, k) = -b(i, k)
+    end do
+  end do
+  call show(b(2, :))
+
   s = 10
   parts = 1
   !$omp target teams distribute parallel do reduction(+: s, parts) private(scratch)
