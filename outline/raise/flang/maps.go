@@ -2,6 +2,7 @@ package flang
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -134,12 +135,27 @@ func (f *function) itemType(m mapping) *ir.SourceType {
 	switch {
 	case m.parent != nil && e.held != nil:
 		// Flang made the descriptor; the component has none.
-		return t.element.source()
+		return componentType(t.element, e.held)
+	case m.parent != nil && t.kind == arrayKind:
+		return componentType(t, e)
 	case m.parent != nil || e.variable == nil:
 	case (e.variable.Type.Shape == ir.DescriptorShape) == (t.kind == boxKind):
 		return e.variable.Type
 	}
 	return t.source()
+}
+
+// componentType adds to an array's type the lower bounds, which only its entity has.
+func componentType(t *firType, e *entity) *ir.SourceType {
+	if t.kind != arrayKind {
+		return t.source()
+	}
+	bounds := make([]string, len(t.extents))
+	for i, n := range t.extents {
+		lower, _ := e.dims[i].lower.Constant()
+		bounds[i] = strings.TrimPrefix(fmt.Sprintf("%d:%d", lower, lower+n-1), "1:")
+	}
+	return t.withBounds(bounds)
 }
 
 // storage returns where the mapped part of e begins, and its size. Bounds count from 0.

@@ -2,6 +2,7 @@ package flang
 
 import (
 	"slices"
+	"strings"
 
 	"omplens/outline/ir"
 	"omplens/outline/ir/mlir"
@@ -32,7 +33,12 @@ func (f *function) release(op *ir.Op) *entity {
 }
 
 func (f *function) addressOf(op *ir.Op) *entity {
-	return f.unpack(f.emit(ir.Address).Set("symbol", ir.Symbol(op.Text("symbol"))).AddResult(ir.Pointer), f.resultType(op))
+	symbol := op.Text("symbol")
+	e := f.unpack(f.emit(ir.Address).Set("symbol", ir.Symbol(symbol)).AddResult(ir.Pointer), f.resultType(op))
+	if !strings.HasPrefix(symbol, "_Q") {
+		e.variable = f.commonBlocks()[symbol]
+	}
+	return e
 }
 
 // declare keeps the address that it is given, so that a map and a later load name the same value.
@@ -57,8 +63,8 @@ func (f *function) declare(op *ir.Op) *entity {
 	return e
 }
 
-func (f *function) declaredType(op *ir.Op) *ir.SourceType {
-	t := f.types.of(op.Operands[0])
+func (m *module) declaredType(op *ir.Op) *ir.SourceType {
+	t := m.types.of(op.Operands[0])
 	if t.kind == pointerKind {
 		t = t.element
 	}

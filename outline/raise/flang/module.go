@@ -3,6 +3,7 @@ package flang
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"omplens/outline/ir"
 	"omplens/outline/ir/mlir"
@@ -11,18 +12,19 @@ import (
 
 // module is one side's HLFIR, and what has been raised of it.
 type module struct {
-	unit      *Unit
-	root      *ir.Op
-	symbols   mlir.SymbolTable
-	functions []*ir.Op
-	types     *types
-	raised    map[string]*ir.Op
-	outputs   map[string][]int // see outputsOf
+	unit         *Unit
+	root         *ir.Op
+	symbols      mlir.SymbolTable
+	functions    []*ir.Op
+	types        *types
+	raised       map[string]*ir.Op
+	outputs      map[string][]int // see outputsOf
+	commonBlocks func() map[string]*ir.Variable
 }
 
 func newModule(u *Unit, root *ir.Op) *module {
 	m := &module{unit: u, root: root, symbols: mlir.NewSymbolTable(root), raised: map[string]*ir.Op{}, outputs: map[string][]int{}}
-	m.types = newTypes(m.symbols)
+	m.types, m.commonBlocks = newTypes(m.symbols), sync.OnceValue(m.findCommonBlocks)
 	if body := root.Body(); body != nil {
 		for _, op := range body.Entry().Ops {
 			if op.Name == "func.func" && op.Body() != nil {
@@ -143,7 +145,10 @@ func (m *module) global(g *ir.Op) *ir.Op {
 	if name := variableName(symbol); name != "" {
 		op.Set("variable", m.unit.variable(name, t.source(), g.Loc))
 	} else if !strings.HasPrefix(symbol, "_Q") {
-		op.Set("variable", &ir.Variable{Name: strings.TrimSuffix(symbol, "_"), Decl: g.Loc})
+		op.Set("variable", m.unit.variable(symbol, t.source(), g.Loc))
+	}
+	if block := m.commonBlocks()[symbol]; block != nil {
+		op.Set("variable", block)
 	}
 	return op
 }

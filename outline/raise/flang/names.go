@@ -9,26 +9,18 @@ import (
 	"strings"
 	"unicode"
 
+	"omplens/outline"
 	"omplens/outline/ir"
 	"omplens/outline/ir/mlir"
 	"omplens/outline/source"
 )
-
-// lastName returns the end of a unique name such as _QMgridFrelaxEu. Flang
-// writes the user's names in lower case and its own tags in upper case.
-func lastName(unique string) string {
-	if !strings.HasPrefix(unique, "_Q") {
-		return unique
-	}
-	return unique[strings.LastIndexFunc(unique, unicode.IsUpper)+1:]
-}
 
 // variableName returns the user's name in a unique name, or "" for flang's own data.
 func variableName(unique string) string {
 	if !strings.HasPrefix(unique, "_Q") || strings.HasPrefix(unique, "_QQ") || strings.Contains(unique, ".") {
 		return ""
 	}
-	return lastName(unique)
+	return outline.FortranName(unique)
 }
 
 // spelling returns name in the letter case that it has on the line of a declaration.
@@ -53,7 +45,7 @@ func (u *Unit) variable(name string, t *ir.SourceType, declared source.Pos) *ir.
 }
 
 func (u *Unit) procedureName(fn *ir.Op) string {
-	name := lastName(cmp.Or(fn.Text("fir.internal_name"), fn.Text("sym_name")))
+	name := outline.FortranName(cmp.Or(fn.Text("fir.internal_name"), fn.Text("sym_name")))
 	if fn.Text("sym_name") == "_QQmain" {
 		name = strings.ToLower(cmp.Or(fn.Text("fir.bindc_name"), name))
 	}

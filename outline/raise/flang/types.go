@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"omplens/outline"
 	"omplens/outline/ir"
 	"omplens/outline/ir/mlir"
 )
@@ -208,7 +209,7 @@ func (ts *types) record(body string) *firType {
 	_, fields, _ := strings.Cut(body, "{")
 	fields = strings.TrimSuffix(strings.TrimSuffix(fields, ">"), "}")
 	userName, _, _ := strings.Cut(name, "K") // the values of kind parameters follow
-	t := &firType{kind: recordKind, raised: ir.Pointer, name: "type(" + strings.TrimPrefix(lastName(userName), "__builtin_") + ")"}
+	t := &firType{kind: recordKind, raised: ir.Pointer, name: "type(" + strings.TrimPrefix(outline.FortranName(userName), "__builtin_") + ")"}
 	t.layout = sync.OnceValue(func() layout {
 		l := ts.layOut(fields, true)
 		if info := ts.symbols.Lookup(name); info != nil && info.Has("parent_type") && len(l.fields) > 0 {

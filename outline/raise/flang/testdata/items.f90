@@ -23,7 +23,7 @@ contains
     !$omp target data map(to: mesh%vol, mesh%w(1:2)) map(alloc: z) use_device_addr(v)
     ! item: z; complex(8), allocatable(:)
     ! item: mesh%vol; real(8), allocatable(:,:); to
-    ! item: mesh%w(1:2); real, dimension(4); to; 8 bytes
+    ! item: mesh%w(1:2); real, dimension(0:3); to; 8 bytes
     ! item: v; real(8), dimension(:); use_device
     !$omp end target data
 
@@ -51,6 +51,8 @@ contains
 
     !$omp target update from(z(2:5)) if(n > 2)
     ! item: z(2:5); complex(8), allocatable(:); from
+    !$omp target enter data map(to: /offsets/)
+    ! item: /offsets/; common block; to; 4 bytes
     !$omp target exit data map(delete: z)
     ! item: z; complex(8), allocatable(:); delete
   end subroutine
