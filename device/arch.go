@@ -8,8 +8,9 @@ import (
 
 // The architectures that have a name of their own.
 const (
-	DefaultArch = "sm_80"
-	HostArch    = "host" // LLVM's CPU offload device
+	DefaultArch    = "sm_80"
+	DefaultAMDArch = "gfx90a"
+	HostArch       = "host" // LLVM's CPU offload device
 )
 
 var archName = regexp.MustCompile(`^(host|sm_\d+[a-z]?|gfx[0-9a-z-]+(:[a-z]+[+-])*)$`)

@@ -25,7 +25,7 @@ func idOf(info os.FileInfo) FileID {
 	if !ok {
 		return FileID{}
 	}
-	return FileID{Device: uint32(stat.Dev), Inode: uint32(stat.Ino)} //nolint:gosec // LLVM truncates them too
+	return FileID{Device: uint32(stat.Dev), Inode: uint32(stat.Ino)} // LLVM truncates them too
 }
 
 // EntryPrefix returns how the names of the file's kernels begin.

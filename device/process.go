@@ -54,7 +54,7 @@ func (t *Toolchain) start(tool Tool, args []string, extra []*os.File) (*process,
 	t.mu.Unlock()
 
 	ctx, kill := context.WithCancelCause(t.life)
-	p := &process{cmd: exec.CommandContext(ctx, tool.Path, args...), kill: kill, done: make(chan struct{})} //nolint:gosec // the user's own compiler
+	p := &process{cmd: exec.CommandContext(ctx, tool.Path, args...), kill: kill, done: make(chan struct{})} // the user's own compiler
 	flood := func(limit int) { kill(&FloodError{Tool: tool.Name(), Limit: limit}) }
 	p.stdout = capture{limit: t.options.MaxOutput, overflow: flood}
 	p.stderr = capture{limit: min(t.options.MaxOutput, maxStderr), overflow: flood}

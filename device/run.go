@@ -91,7 +91,7 @@ var tellingLines = []*regexp.Regexp{
 func (o Output) Summary() string {
 	const window, longest = 64 << 10, 400
 	for _, pattern := range tellingLines {
-		if line := pattern.FindString(o.Stderr[:min(len(o.Stderr), window)]); line != "" {
+		if line := pattern.FindString(o.Stderr[:min(len(o.Stderr), window)]); line != "" && !strings.HasPrefix(line, "PLEASE submit") {
 			return strings.TrimSpace(line[:min(len(line), longest)])
 		}
 	}

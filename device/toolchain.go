@@ -31,7 +31,7 @@ type Toolchain struct {
 	spares       spares
 	plans        sync.Map // the Plan of each driver command line
 
-	life     context.Context //nolint:containedctx // ends with Close, and every process with it
+	life     context.Context // ends with Close, and every process with it
 	end      context.CancelFunc
 	mu       sync.Mutex // orders Close with the start of a process
 	children sync.WaitGroup

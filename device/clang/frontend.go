@@ -67,6 +67,10 @@ func (f *frontEnd) invoke(ctx context.Context, o *overlay, side device.Side, act
 		// Clang sometimes crashes on what it has just rejected; the errors are then the news.
 		diagnostics := parseDiagnostics(out.Stderr)
 		switch {
+		case strings.Contains(out.Stderr, "Unable to get unique ID for file"):
+			err = &device.RejectedError{
+				Tool: f.tool.Name(), Message: "it names a kernel after its file on disk", Remedy: "save the file once, or use clang 22 or newer",
+			}
 		case len(diagnostics) > 0 && (!crashed || diagnostics[0].File != ""):
 			err = &device.CompileError{Side: side, Diagnostics: diagnostics}
 		case !crashed:

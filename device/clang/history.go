@@ -86,11 +86,11 @@ func (e *edit) places(line int) []uint32 {
 	var lines []uint32
 	for n := max(1, min(line, line+shift)-reach); n <= min(len(e.after), max(line, line+shift)+reach); n++ {
 		if same(line, n) || table.MayBeTarget(e.after[n-1]) && !same(n, n) && !same(n-shift, n) {
-			lines = append(lines, uint32(n)) //nolint:gosec // positive
+			lines = append(lines, uint32(n)) // positive
 		}
 	}
 	if len(lines) == 0 {
-		return []uint32{uint32(line)} //nolint:gosec // a macro's line was edited, or #line is in use
+		return []uint32{uint32(line)} // a macro's line was edited, or #line is in use
 	}
 	return lines
 }

@@ -43,6 +43,10 @@ func startPreamble(f *frontEnd, text string, watched []string, buffers device.Bu
 // path makes the text a header beside the file, so that its includes are found in the same places.
 func (p *preamble) path() string { return p.command.File + ".omplens-preamble" }
 
+func (p *preamble) pch(side device.Side) string {
+	return filepath.Join(p.overlay.dir, side.String()+".pch")
+}
+
 func (p *preamble) wait(ctx context.Context) error {
 	select {
 	case <-p.done:
@@ -95,7 +99,7 @@ func (p *preamble) build(ctx context.Context) error {
 }
 
 func (p *preamble) precompile(ctx context.Context, o *overlay, side device.Side) ([]string, error) {
-	pch := filepath.Join(p.overlay.dir, side.String()+".pch")
+	pch := p.pch(side)
 	// Clang's own test for staleness is blind to an edit within the second, so ours replaces it.
 	p.args[side] = append([]string{"-include-pch", pch, "-fno-validate-pch", fmt.Sprintf("-preamble-bytes=%d,1", len(p.text))}, p.overlay.args...)
 	args := append([]string{"-emit-pch", "-fno-pch-timestamp", "-o", pch, "-x", p.language + "-header", p.path()}, p.forced...)
@@ -157,6 +161,9 @@ func (p *preamble) doomed(buffers device.Buffers) bool {
 
 // isFresh reports whether every header has the text that the finished build read.
 func (p *preamble) isFresh(buffers device.Buffers) bool {
+	if p.usable && !buffers.Exists(p.pch(device.Host)) {
+		return false // the cache was cleared
+	}
 	for path, h := range p.headers {
 		if !h.isUnchanged(path, buffers) {
 			return false

@@ -52,7 +52,7 @@ func linkSuffix(id device.FileID) string { return fmt.Sprintf("_%x_decl_tgt_ref_
 
 // rowPrefix begins the table's rows for a file.
 func rowPrefix(id device.FileID) string {
-	return fmt.Sprintf("!{i32 0, i32 %d, i32 %d, !", int32(id.Device), int32(id.Inode)) //nolint:gosec // as LLVM prints them
+	return fmt.Sprintf("!{i32 0, i32 %d, i32 %d, !", int32(id.Device), int32(id.Inode)) // as LLVM prints them
 }
 
 // rename replaces file IDs wherever a module's text spells them.

@@ -1,5 +1,5 @@
 // Package clang compiles C and C++ for the host and the device, fast enough to follow typing.
-// It imports only packages device and database.
+// It imports only device and its other subpackages.
 //
 // The device compile emits just the kernels that the host's table lists, so a first compile
 // runs one side after the other. Later ones run both at once, on a prediction of the table
@@ -138,10 +138,13 @@ func (u *Unit) run(ctx context.Context, c *compile) error {
 	if p == nil || ctx.Err() != nil {
 		return err
 	}
-	_, rejected := errors.AsType[*device.CompileError](err)
-	_, crashed := errors.AsType[*device.CrashError](err)
 	absent := c.absent
-	suspect := crashed || rejected && !p.proven || err == nil && absent > u.last.absentKernels()
+	_, suspect := errors.AsType[*device.CrashError](err)
+	if rejected, ok := errors.AsType[*device.CompileError](err); ok {
+		suspect = !p.proven || rejected.Diagnostics[0].File == ""
+	} else if err == nil {
+		suspect = absent > u.last.absentKernels()
+	}
 	if !suspect {
 		p.proven = p.proven || err == nil
 		return err
@@ -224,6 +227,7 @@ func (u *Unit) Remarks(ctx context.Context, deviceIR string) ([]device.Remark, e
 	}
 	record, err := u.tools.Filter(ctx, device.Job{Tool: opt, Input: deviceIR, Args: []string{
 		"-passes=default<O2>", "-disable-output", "-disable-verify", "-pass-remarks-output=-", "-pass-remarks-filter=openmp-opt",
+		"-pass-remarks-missed=openmp-opt", // the record alone does not make the pass look for OMP112
 	}}, "check that opt belongs to the same installation as clang")
 	if err != nil {
 		return nil, err

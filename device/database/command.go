@@ -15,6 +15,7 @@ type Command struct {
 	Preprocess bool     // Fortran only: macros from the flags and the compiler are defined
 	Flags      []string // in clang's or flang's spelling, with absolute paths
 	Arch       string   // never empty
+	AnyArch    bool     // neither the build nor the user named Arch
 	LTO        bool     // the build optimises device code at link time
 	From       string   // the file whose entry gave the flags: File itself, a neighbour, or none
 	Arguments  []string // that entry as written, before the allow-list; never run
@@ -23,7 +24,7 @@ type Command struct {
 // Equal reports whether two commands compile the same file in the same way.
 func (c Command) Equal(d Command) bool {
 	return c.File == d.File && c.Language == d.Language && c.FixedForm == d.FixedForm && c.Preprocess == d.Preprocess &&
-		c.Arch == d.Arch && c.LTO == d.LTO && slices.Equal(c.Flags, d.Flags)
+		c.Arch == d.Arch && c.AnyArch == d.AnyArch && c.LTO == d.LTO && slices.Equal(c.Flags, d.Flags)
 }
 
 // Command returns the command of any file. One with no entry borrows the flags of its nearest
@@ -51,6 +52,7 @@ func (db *Database) Command(file string) Command {
 		}
 	}
 	c.apply(db.options.Flags, db.options.Dir, true)
+	c.AnyArch = c.Arch == "" && db.options.Arch == ""
 	c.Arch = cmp.Or(db.options.Arch, c.Arch, device.DefaultArch)
 	return c
 }

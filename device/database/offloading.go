@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"omplens/device"
 )
 
 var (
@@ -13,9 +15,6 @@ var (
 	// llvmForAMD matches LLVM's options for an AMD GPU, whose code it always links as IR.
 	llvmForAMD = anyOf(`--offload-arch=gfx.*`, `-fopenmp-targets=amdgcn.*`)
 )
-
-// defaultAMD stands for an AMD GPU that the build does not name.
-const defaultAMD = "gfx90a"
 
 // applyOffloading takes the first GPU that a command line names, and its use of device LTO.
 func (c *Command) applyOffloading(args []string) {
@@ -33,7 +32,7 @@ func (c *Command) applyOffloading(args []string) {
 		if m := gpuName.FindStringSubmatch(arg); m != nil {
 			named = cmp.Or(named, m[1], "sm_"+m[2])
 		} else if strings.Contains(arg, "amdgcn") {
-			vendor = defaultAMD
+			vendor = device.DefaultAMDArch
 		}
 	}
 	c.Arch = cmp.Or(named, vendor, c.Arch)

@@ -72,7 +72,7 @@ func (p *Project) newCompile(ctx context.Context, s *source, modules []string, b
 
 // linkModules puts our module files first in the search, ahead of any that the user's build left.
 func (c *compile) linkModules(modules []string) error {
-	dir := filepath.Join(c.dir, "modules")
+	dir := c.moduleLinks()
 	c.search = []string{"-I", dir}
 	err := errors.Join(os.Mkdir(dir, 0o700), os.Mkdir(c.output(device.Host), 0o700), os.Mkdir(c.output(device.Device), 0o700))
 	for _, module := range modules {
@@ -82,6 +82,8 @@ func (c *compile) linkModules(modules []string) error {
 	}
 	return err
 }
+
+func (c *compile) moduleLinks() string { return filepath.Join(c.dir, "modules") }
 
 // output returns the folder in which a side writes its module files.
 func (c *compile) output(side device.Side) string { return filepath.Join(c.dir, side.String()) }
@@ -181,8 +183,11 @@ func (p *Project) inSomeVersion(c *compile, run func() error) error {
 			c.version = []string{modernOpenMP}
 		}
 		err := run()
-		if _, rejected := errors.AsType[directiveError](err); !rejected {
-			p.modern.store(c.command.File, modern)
+		_, crashed := errors.AsType[*device.CrashError](err) // as it does on some directives newer than the version
+		if _, rejected := errors.AsType[directiveError](err); !rejected && !crashed {
+			if err == nil {
+				p.modern.store(c.command.File, modern)
+			}
 			return err
 		}
 		if modern {

@@ -31,6 +31,9 @@ func (e directiveError) Unwrap() error { return e.CompileError }
 
 // explain returns the error that flang's messages describe, or nil if they describe none.
 func (s *source) explain(side device.Side, stderr string) error {
+	if cycle := s.innerCycle(); cycle != nil {
+		return cycle
+	}
 	diagnostics, inDirective := parseDiagnostics(stderr)
 	for _, d := range diagnostics {
 		if m := unimplemented.FindStringSubmatch(d.Message); m != nil {
@@ -41,9 +44,6 @@ func (s *source) explain(side device.Side, stderr string) error {
 		}
 		if module, ok := strings.CutSuffix(filepath.Base(d.File), ".mod"); ok && side == device.Device {
 			return s.hostOnlyModule(module, d.Message)
-		}
-		if strings.Contains(d.Message, "cycles of dependence") {
-			return s.innerCycle(d)
 		}
 	}
 	if len(diagnostics) == 0 {
@@ -59,29 +59,21 @@ func (s *source) explain(side device.Side, stderr string) error {
 	return rejected
 }
 
-// hostOnlyModule reports a module file that the host can read and the GPU cannot, as happens to
-// flang's own ieee_arithmetic with its REAL(10).
+// A hostOnlyError is a module file that the host can read and the GPU cannot, such as flang's own
+// ieee_arithmetic, with its REAL(10), for NVIDIA's.
+type hostOnlyError struct{ *UnimplementedError }
+
+func (e hostOnlyError) Unwrap() error { return e.UnimplementedError }
+
 func (s *source) hostOnlyModule(module, why string) error {
 	err := &UnimplementedError{
 		Construct: "module " + module + " on this GPU, where " + why,
-		Remedy:    "analyse for the architecture host, or try a newer flang",
+		Remedy:    "analyse for an AMD GPU such as " + device.DefaultAMDArch + ", or try a newer flang",
 	}
 	if i := slices.IndexFunc(s.mentions, func(m mention) bool { return m.name == module }); i >= 0 {
 		err.Position = s.mentions[i].position()
 	}
-	return err
-}
-
-// innerCycle names the modules of one file at which flang's message and its notes point.
-func (s *source) innerCycle(d device.Diagnostic) error {
-	cycle := &CycleError{Position: d.Position}
-	for _, note := range append([]device.Note{{Position: d.Position}}, append(d.Notes, device.Note{Position: d.Position})...) {
-		i := slices.IndexFunc(s.mentions, func(m mention) bool { return m.kind == defines && m.file == note.File && m.line == note.Line })
-		if i >= 0 {
-			cycle.Modules = append(cycle.Modules, s.mentions[i].name)
-		}
-	}
-	return cycle
+	return hostOnlyError{err}
 }
 
 // parseDiagnostics returns the errors in flang's messages, one for each place, and reports

@@ -16,8 +16,14 @@ import (
 // place for it. Given MLIR, flang ignores the option of the same meaning.
 var hostTable = regexp.MustCompile(`(omp\.host_ir_filepath = "[^"]*", )?omp\.is_gpu = `)
 
-// Lower turns a device module in MLIR into unoptimised LLVM text for arch.
+var moduleGPU = regexp.MustCompile(`fir\.target_cpu = "((?:sm_|gfx)\w+)"`)
+
+// Lower turns a device module in MLIR into unoptimised LLVM text, for the GPU that the module
+// names or else for arch.
 func Lower(ctx context.Context, tools *device.Toolchain, module, arch string) (string, error) {
+	if m := moduleGPU.FindStringSubmatch(module); m != nil {
+		arch = m[1]
+	}
 	f, err := newFrontEnd(ctx, tools, arch, nil)
 	if err != nil {
 		return "", err

@@ -173,6 +173,40 @@ func cycleThrough(s *source, trail []mention, last mention) *CycleError {
 	return &CycleError{Position: last.position(), Modules: append(names, last.name)}
 }
 
+// innerCycle returns a cycle among the modules of one source, on which flang crashes. It only
+// explains a failure, for it takes a program's uses for those of the module before it.
+func (s *source) innerCycle() *CycleError {
+	used := map[string][]mention{}
+	var modules []string
+	for _, m := range s.mentions {
+		if m.kind == defines {
+			modules = append(modules, m.name)
+		} else if len(modules) > 0 && m.name != modules[len(modules)-1] {
+			used[modules[len(modules)-1]] = append(used[modules[len(modules)-1]], m)
+		}
+	}
+	var visit func(trail []string) *CycleError
+	visit = func(trail []string) *CycleError {
+		module := trail[len(trail)-1]
+		for _, m := range used[module] {
+			if i := slices.Index(trail, m.name); i >= 0 {
+				return &CycleError{Position: m.position(), Modules: append(trail[i:], m.name)}
+			}
+			if cycle := visit(append(trail, m.name)); cycle != nil {
+				return cycle
+			}
+		}
+		delete(used, module)
+		return nil
+	}
+	for _, module := range modules {
+		if cycle := visit([]string{module}); cycle != nil {
+			return cycle
+		}
+	}
+	return nil
+}
+
 // files returns the paths whose change calls for a new compile.
 func (g *graph) files() []string {
 	files := []string{g.root}

@@ -4,8 +4,10 @@ package flang
 
 import (
 	"context"
+	"errors"
+	"regexp"
 	"runtime"
-	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -83,6 +85,14 @@ var genericSyntax = []string{"-mlir-print-op-generic", "-mlir-print-debuginfo"}
 func (p *Project) Compile(ctx context.Context, path string, buffers device.Buffers) (*Result, error) {
 	g := p.newGraph(path, buffers)
 	ir, err := g.hlfir(ctx)
+	if _, ok := errors.AsType[hostOnlyError](err); ok {
+		if c := p.command(path); c.AnyArch {
+			// Any GPU will do, and flang enables more types for AMD's.
+			c.Arch, c.AnyArch = device.DefaultAMDArch, false
+			p.commands.store(path, c)
+			return p.Compile(ctx, path, buffers)
+		}
+	}
 	result := &Result{FixedForm: p.command(path).FixedForm, Files: g.files()}
 	if err == nil {
 		result.Host, result.Device = ir[device.Host], ir[device.Device]
@@ -109,11 +119,31 @@ func (g *graph) hlfir(ctx context.Context) (ir [2]string, err error) {
 			if err == nil && !strings.Contains(text, `"builtin.module"`) {
 				return device.Output{}.Unexplained(c.tool)
 			}
-			ir[side] = c.unmirrorLocations(text)
+			ir[side] = g.relocateModules(c, c.unmirrorLocations(text))
 			return err
 		})
 	})
 	return ir, err
+}
+
+var moduleLocation = regexp.MustCompile(`^([^"/]+)\.mod":\d+:\d+`)
+
+// relocateModules moves each location in one of our module files to the module's own statement.
+func (g *graph) relocateModules(c *compile, ir string) string {
+	pieces := strings.Split(ir, `"`+escapeMLIR(c.moduleLinks())+"/")
+	for i := 1; i < len(pieces); i++ {
+		location, rest := `"`, pieces[i]
+		if m := moduleLocation.FindStringSubmatch(rest); m != nil {
+			for _, n := range g.order {
+				if d, ok := n.definition(m[1]); ok {
+					location, rest = locationPrefix(d.file)+strconv.Itoa(d.line)+":1", rest[len(m[0]):]
+					break
+				}
+			}
+		}
+		pieces[i] = location + rest
+	}
+	return strings.Join(pieces, "")
 }
 
 // prepare builds the modules below the graph's root, and returns the root's compile.
@@ -138,7 +168,7 @@ func (g *graph) prepare(ctx context.Context) (*compile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := g.buildModules(ctx, slices.DeleteFunc(g.order, func(n *node) bool { return n == root })); err != nil {
+	if err := g.buildModules(ctx, g.order[:len(g.order)-1]); err != nil {
 		return nil, err
 	}
 	return g.newCompile(ctx, s, root.moduleFiles(), g.buffers)

@@ -32,7 +32,8 @@ func (p *Project) Remarks(ctx context.Context, path string, buffers device.Buffe
 			return err
 		}
 		ir, err := c.invoke(ctx, device.Device, level, "-emit-llvm", "-o", "-", "-fopenmp-host-ir-file-path", stub,
-			"-opt-record-file", record, "-opt-record-passes", "openmp-opt")
+			"-opt-record-file", record, "-opt-record-passes", "openmp-opt",
+			"-Rpass-missed=openmp-opt") // the record alone does not make the pass look for OMP112
 		defined = table.OfDevice(ir)
 		return err
 	}

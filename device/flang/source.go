@@ -174,6 +174,15 @@ type settlement struct {
 	mentions []mention
 }
 
+func (s *source) definition(module string) (mention, bool) {
+	i := slices.IndexFunc(s.mentions, func(m mention) bool { return m.kind == defines && m.name == module })
+	if i < 0 {
+		return mention{}, false
+	}
+	return s.mentions[i], true
+}
+
 func (s *source) defines(module string) bool {
-	return slices.ContainsFunc(s.mentions, func(m mention) bool { return m.kind == defines && m.name == module })
+	_, ok := s.definition(module)
+	return ok
 }

@@ -66,8 +66,8 @@ func (w *bitWriter) constants(rows [][]any) {
 	for _, row := range rows {
 		for _, field := range row {
 			if n, ok := field.(uint32); ok {
-				signed := int64(int32(n))                                                //nolint:gosec // the same 32 bits
-				w.record(constantInteger, uint64(max(signed, -signed))<<1|uint64(n>>31)) //nolint:gosec // a magnitude
+				signed := int64(int32(n))                                                // the same 32 bits
+				w.record(constantInteger, uint64(max(signed, -signed))<<1|uint64(n>>31)) // a magnitude
 			}
 		}
 	}
@@ -153,5 +153,5 @@ func (w *bitWriter) block(id uint64, body func()) {
 	body()
 	w.fixed(endBlock, abbreviationWidth)
 	w.align()
-	binary.LittleEndian.PutUint32(w.bytes[start-4:], uint32((len(w.bytes)-start)/4)) //nolint:gosec // far below 16 GiB
+	binary.LittleEndian.PutUint32(w.bytes[start-4:], uint32((len(w.bytes)-start)/4)) // far below 16 GiB
 }

@@ -88,7 +88,7 @@ func OfHost(ir string) Table {
 // number reads an i32, which LLVM prints with a sign.
 func number(digits string, base int) uint32 {
 	n, _ := strconv.ParseInt(digits, base, 64) // digits, or none for zero
-	return uint32(n)                           //nolint:gosec // the same 32 bits
+	return uint32(n)                           // the same 32 bits
 }
 
 func unescape(s string) string {
