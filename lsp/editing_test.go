@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -34,7 +35,11 @@ func TestFindingComesAndGoes(t *testing.T) {
 			e.first(name)
 
 			at := protocol.Position{Line: 2, Character: uint32(len(strings.Split(text, "\n")[2]) - 1)}
-			e.must(e.Change(e.ctx, e.path(name), &protocol.TextDocumentContentChangePartial{Range: protocol.Range{Start: at, End: at}, Text: ", spare" + map[bool]string{false: "[0:n]"}[name == "scale.f90"]}))
+			typed := &protocol.TextDocumentContentChangePartial{Range: protocol.Range{Start: at, End: at}, Text: ", spare[0:n]"}
+			if text == fortranScale {
+				typed.Text = ", spare"
+			}
+			e.must(e.Change(e.ctx, e.path(name), typed))
 			d := e.first(name, "unused-map 3").Diagnostics[0]
 			if source, _ := d.Source.Get(); source != "omplens" || d.Severity != protocol.DiagnosticSeverityWarning || d.Range.Start.Character != at.Character+2 {
 				t.Errorf("got %+v", d)
@@ -94,6 +99,8 @@ func TestOptimiserFindingsFollowWithoutFlicker(t *testing.T) {
 
 	e.replace("a.c", "\n"+escaping)
 	e.first("a.c", "globalization 4")
+	e.replace("a.c", "\n"+escaping+"int host_only;\n")
+	e.first("a.c", "globalization 4")
 	e.replace("a.c", strings.Replace(escaping, "edge[i % 2]", "i", 1))
 	e.eventually("a.c")
 
@@ -133,6 +140,17 @@ func TestFastTyping(t *testing.T) {
 	if n := count(e.Received(), "begin"); n < 1 || n > keys/10 {
 		t.Errorf("progress began %d times", n)
 	}
+}
+
+func TestEndlessTypingStillGetsFindings(t *testing.T) {
+	e := newEditor(t, map[string]string{"a.c": clean}).start("")
+	e.open("a.c")
+	e.first("a.c")
+	for text := faulty; len(lsptest.Publications(e.Received(), e.path("a.c"))) < 2; time.Sleep(5 * time.Millisecond) {
+		text += " "
+		e.replace("a.c", text)
+	}
+	e.contains(summary(lsptest.Publications(e.Received(), e.path("a.c"))[1]), "unused-map 3")
 }
 
 func TestPositionEncodings(t *testing.T) {

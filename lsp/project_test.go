@@ -30,6 +30,14 @@ func TestHeaderThatIsNotReallyIncluded(t *testing.T) {
 	e.first("scale.h", "unused-map 3")
 }
 
+func TestHeaderOutlivesItsIncluder(t *testing.T) {
+	e := newEditor(t, map[string]string{"scale.h": faulty, "a.c": "#include \"scale.h\"\nint broken = ;\n"}).start("")
+	e.open("scale.h")
+	e.contains(e.first("scale.h", "compile-error 3").Diagnostics[0].Message, "in a.c:2")
+	e.must(os.Remove(e.path("a.c")))
+	e.eventually("scale.h", "unused-map 3")
+}
+
 func TestUnsavedHeaderRefreshesItsUsers(t *testing.T) {
 	user := "#include \"items.h\"\n" + scale("ITEMS")
 	e := newEditor(t, map[string]string{"items.h": "#define ITEMS u[0:n]\n", "a.c": user, "b.c": user}).start("")

@@ -17,30 +17,34 @@ import (
 type clangCompiler struct {
 	*clang.Unit
 	dir string
+
+	// Many edits leave the device module as it was, and then the optimiser need not run.
+	optimised string // the key of the last module
+	remarks   []device.Remark
 }
 
 func newClang(tools *device.Toolchain, t target, edited bool) compiler {
 	unit := clang.NewUnit(tools, t.command)
 	unit.SetEdited(edited)
-	return &clangCompiler{unit, filepath.Dir(t.main())}
+	return &clangCompiler{Unit: unit, dir: filepath.Dir(t.main())}
 }
 
-func (c clangCompiler) compile(ctx context.Context, text *snapshot) (func() (raised, error), []string, error) {
+func (c *clangCompiler) compile(ctx context.Context, text *snapshot) (func() (raised, error), []string, error) {
 	out, err := c.Compile(ctx, text.buffers)
 	return func() (raised, error) {
 		unit, err := raiseclang.Raise(raise.Input{
 			Host: out.Host, Device: out.Device, Syntax: directive.C, Sources: text.read, Dir: c.dir,
 			Preprocess: func() (string, error) { return c.Preprocess(ctx, text.buffers) },
 		})
-		return clangRaised{unit, c.Unit}, err
+		return clangRaised{unit, c}, err
 	}, out.Files, err
 }
 
-func (c clangCompiler) close() { c.Close() }
+func (c *clangCompiler) close() { c.Close() }
 
 type clangRaised struct {
 	*raiseclang.Unit
-	compiler *clang.Unit
+	compiler *clangCompiler
 }
 
 func (r clangRaised) unit() *raise.Unit { return r.Unit.Unit }
@@ -50,7 +54,15 @@ func (r clangRaised) remarks(ctx context.Context) ([]device.Remark, error) {
 	if !needed {
 		return nil, nil
 	}
-	return r.compiler.Remarks(ctx, module)
+	c := r.compiler
+	if key := device.Key(module); key != c.optimised {
+		remarks, err := c.Remarks(ctx, module)
+		if err != nil {
+			return nil, err
+		}
+		c.optimised, c.remarks = key, remarks
+	}
+	return c.remarks, nil
 }
 
 func (r clangRaised) locate(kernel *analysis.Kernel, region *outline.Region) {

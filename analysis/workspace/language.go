@@ -11,9 +11,9 @@ import (
 	"omplens/outline/raise"
 )
 
-// A compiler compiles one translation unit, again and again. It and raised are
-// all that the rest of the package knows of the languages. Each is a pointer, so
-// that they can be compared.
+// A compiler compiles one translation unit, for one pass at a time. It and raised
+// are all that the rest of the package knows of the languages. Each compiler is a
+// pointer, so that they can be compared.
 type compiler interface {
 	// compile returns the files that the compile depends on, even with an error.
 	compile(ctx context.Context, text *snapshot) (lift func() (raised, error), files []string, err error)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"slices"
 	"time"
 
 	"github.com/sourcegraph/conc/panics"
@@ -27,6 +26,8 @@ type pass struct {
 	err    error            // why the unit could not be compiled or raised
 	raised raised
 	file   *analysis.File
+
+	problems int // how many of the unit's have been reported
 }
 
 // An input is a file on which a pass depends.
@@ -95,44 +96,52 @@ func uses(inputs map[string]input, real string) bool {
 // misses reports whether the unit compiled without including a header.
 func (p *pass) misses(header string) bool { return p.err == nil && !uses(p.inputs, realPath(header)) }
 
-// mapping runs the rules that need only the raised unit. If it sets p.err, the result says why.
-func (p *pass) mapping() result {
-	var findings []analysis.Finding
+// mapping runs the rules that need only the raised unit. If it leaves p.err set, the result says why.
+func (p *pass) mapping() (r result) {
 	if p.err == nil {
 		p.err = protect(func() error {
-			findings = rules.Check(p.file, analysis.Mapping)
+			r = p.check(analysis.Mapping)
 			return nil
 		})
 	}
-	return p.result(slices.Concat(findings, p.gaps())) // the rules may have come upon more gaps
+	if p.err != nil {
+		return p.result(p.gaps())
+	}
+	return r
 }
 
-// gaps returns the findings that say why the unit, or a part of it, is not analysed.
+// optimiser runs the rules that wait for the optimiser's remarks. It follows a mapping that left no error.
+func (p *pass) optimiser(ctx context.Context) (r result) {
+	err := protect(func() error {
+		err := p.optimise(ctx)
+		if err == nil {
+			r = p.check(analysis.Optimiser)
+		}
+		return err
+	})
+	if err != nil {
+		return p.result(p.optimiserFailure(err))
+	}
+	return r
+}
+
+// check asks for the gaps last, because functions are raised as the rules come to them.
+func (p *pass) check(stage analysis.Stage) result {
+	findings := rules.Check(p.file, stage)
+	return p.result(append(findings, p.gaps()...))
+}
+
+// gaps returns the findings that say why the unit, or a part of it, is not analysed. It gives each part once.
 func (p *pass) gaps() []analysis.Finding {
 	if p.err != nil {
 		return p.failure(p.err)
 	}
 	var findings []analysis.Finding
-	for _, problem := range p.raised.unit().Problems {
-		findings = append(findings, rules.NotAnalysed.Finding(p.orAnchor(problem.Range), problem.Message))
+	for _, problem := range p.raised.unit().Problems[p.problems:] {
+		findings = append(findings, rules.NotAnalysed.Finding(problem.Range, problem.Message))
+		p.problems++
 	}
 	return findings
-}
-
-// optimiser runs the rules that wait for the optimiser's remarks. It follows a mapping that left no error.
-func (p *pass) optimiser(ctx context.Context) result {
-	var findings []analysis.Finding
-	err := protect(func() error {
-		if err := p.optimise(ctx); err != nil {
-			return err
-		}
-		findings = rules.Check(p.file, analysis.Optimiser)
-		return nil
-	})
-	if err != nil {
-		findings = p.optimiserFailure(err)
-	}
-	return p.result(findings)
 }
 
 func (p *pass) optimise(ctx context.Context) error {

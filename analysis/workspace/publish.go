@@ -89,9 +89,12 @@ func (s *Session) findingsOf(q *queue, m *mover, text source.Reader) []analysis.
 	failures := m.findings(q.failure, func(string) bool { return true })
 	findings := slices.Concat(m.findings(q.mapping, wanted), m.findings(q.optimiser, wanted), m.findings(q.failure, wanted))
 	for d := range q.documents {
-		// The lack of findings in a file must not pass for a clean bill.
+		// The lack of findings must not pass for a clean bill, except in a header that has nothing to find.
 		path := s.names.of(d.real)
-		if len(failures) > 0 && !slices.ContainsFunc(failures, func(f analysis.Finding) bool { return f.Range.File == path }) {
+		if len(failures) == 0 || d.latest.Path != q.main() && !offloading.MatchString(d.latest.Text) {
+			continue
+		}
+		if !slices.ContainsFunc(failures, func(f analysis.Finding) bool { return f.Range.File == path }) {
 			findings = append(findings, pointer(anchorOf(text, path), failures[0]))
 		}
 	}

@@ -143,6 +143,9 @@ func (s *Session) requestIfIdle(q *queue) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if q.run == nil {
+		for d := range q.documents {
+			d.project = nil // a header's includer may have gone
+		}
 		s.request(q)
 		s.dispatch()
 	}
