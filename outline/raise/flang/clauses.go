@@ -47,7 +47,7 @@ func clause(op *ir.Op, name string) []*ir.Value {
 	if i < 0 {
 		return nil
 	}
-	if n := len(mlir.Elements(op.Get("operandSegmentSizes"))); n != len(groups) {
+	if n := strings.Count(op.Text("operandSegmentSizes"), ",") + 1; n != len(groups) {
 		panic(fmt.Sprintf("%s has %d groups of operands, not %d", op.Name, n, len(groups)))
 	}
 	return mlir.Segment(op, i)
