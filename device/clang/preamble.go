@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -87,7 +88,7 @@ func (p *preamble) build(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	paths := append(read[device.Host], read[device.Device]...)
+	paths := slices.Concat(read[:]...)
 	if err != nil {
 		paths = append(paths, p.watched...) // among them, the places of a header that is missing
 	}

@@ -171,8 +171,9 @@ func (g *graph) buildModule(ctx context.Context, n *node, key string) ([]string,
 	if err != nil {
 		return nil, err
 	}
-	if !g.isUnchanged(n.source) {
-		// What flang read may not be what the key stands for, so no later run may find it.
+	// No later run has a use for what came of unsaved text, nor may it find what came of text
+	// that the key does not stand for.
+	if c.input != n.command.File || n.opaque || !g.isUnchanged(n.source) {
 		if entry, err = g.tools.Scratch(); err != nil {
 			return nil, err
 		}

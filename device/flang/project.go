@@ -155,7 +155,7 @@ func (g *graph) prepare(ctx context.Context) (*compile, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.sources[g.root], g.nodes[g.root] = s, &node{source: s}
+	g.nodes[g.root] = &node{source: s}
 	if err := g.settle(ctx, s, g.buffers); err != nil {
 		return nil, err
 	}

@@ -175,7 +175,7 @@ func TestPreprocessorChoosesTheModules(t *testing.T) {
 	s := open(t, map[string]string{
 		"main.F90": main,
 		"a.F90":    "#if V < 2\n" + base(1, "") + "#endif\n",
-		"b.F90":    "#if V == 2\n" + base(555, "#ifdef NEVER\nuse base\nuse broken\n#endif") + "#endif\n",
+		"b.F90":    "#if V == 2\n" + strings.Replace(base(555, "#ifdef NEVER\nuse base\nuse broken\n#endif"), "base", "NAME", 1) + "#endif\n",
 		"c.f90":    "module broken\nsyntax error\n",
 	}, "-DV=2", "-DNAME=base")
 	s.compile("main.F90", "value = 555 :")

@@ -71,6 +71,7 @@ type source struct {
 	absent   []string          // the places of includes that are missing
 	mentions []mention         // in order
 	skeleton []string          // all that decides which of the mentions the preprocessor keeps
+	opaque   bool              // a macro names one of its includes, so keys may lack a file
 	macros   map[string]bool   // in lower case
 }
 
@@ -121,6 +122,7 @@ func (p *Project) addStatements(s *source, path string, statements []statement, 
 			s.mentions = append(s.mentions, mention{st, path})
 		case directive:
 			s.noteMacro(st.name)
+			s.opaque = s.opaque || strings.HasPrefix(strings.TrimLeft(st.name, "# \t"), "include")
 		case includes:
 			places := slices.Concat(s.command.IncludePlaces(path, st.name), s.command.IncludePlaces(s.command.File, st.name))
 			i := slices.IndexFunc(places, buffers.Exists)
@@ -129,13 +131,6 @@ func (p *Project) addStatements(s *source, path string, statements []statement, 
 			}
 		}
 	}
-}
-
-// mayDefine reports whether the source defines a module on some branch, or under some macro.
-func (s *source) mayDefine(module string) bool {
-	return slices.ContainsFunc(s.mentions, func(m mention) bool {
-		return m.kind == defines && (m.name == module || s.macros[m.name])
-	})
 }
 
 // settle leaves only the mentions that the preprocessor keeps. Flang is asked only where macros
