@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -14,6 +15,7 @@ import (
 
 // TestMain also puts this program on PATH as omplens.
 func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // a default, which the command line overrides
 	testscript.Main(m, map[string]func(){"omplens": main})
 }
 

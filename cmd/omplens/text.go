@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"omplens/analysis"
@@ -51,7 +53,8 @@ func summary(report *workspace.Report) string {
 	case report.Incomplete():
 		scope += " Some code was not analysed."
 	}
-	return fmt.Sprintf("%s%s To learn about a rule: omplens explain %s\n", strings.Join(kinds, ", "), scope, report.Findings[0].Rule)
+	worst := slices.MinFunc(report.Findings, func(a, b analysis.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	return fmt.Sprintf("%s%s To learn about a rule: omplens explain %s\n", strings.Join(kinds, ", "), scope, worst.Rule)
 }
 
 func count(n int, noun string) string {
