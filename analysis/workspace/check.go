@@ -52,7 +52,7 @@ func (w *Workspace) Check(ctx context.Context, paths []string) (*Report, error) 
 }
 
 // only leaves out the findings and kernels of other files, but nothing that says why findings may be missing.
-func (r result) only(wanted func(real string) bool) result {
+func (r result) only(wanted func(resolved string) bool) result {
 	r.findings = slices.DeleteFunc(slices.Clone(r.findings), func(f analysis.Finding) bool { return !wanted(f.Range.File) && !isGap(f) })
 	r.signatures = slices.DeleteFunc(slices.Clone(r.signatures), func(s analysis.Signature) bool { return !wanted(s.Range.File) })
 	return r
@@ -61,7 +61,7 @@ func (r result) only(wanted func(real string) bool) result {
 func (s *selection) report(results []result) *Report {
 	disk := newSnapshot(nil)
 	report := &Report{Sources: disk.read}
-	m := newMover(func(real string) *source.File { return disk.read(s.names.of(real)) })
+	m := newMover(func(resolved string) *source.File { return disk.read(s.names.of(resolved)) })
 	cycles := map[string]bool{}
 	for _, r := range results {
 		// Each file that leads into a module cycle finds it at another place.
@@ -70,15 +70,15 @@ func (s *selection) report(results []result) *Report {
 		}
 		cycles[r.cycle] = r.cycle != ""
 		// The report shows the text that was analysed, even if a file has been saved since.
-		for real, file := range r.sources {
-			disk.remember(s.names.of(real), file)
+		for resolved, file := range r.sources {
+			disk.remember(s.names.of(resolved), file)
 		}
 		report.Kernels += len(r.signatures)
 		report.Findings = append(report.Findings, m.findings(r, func(string) bool { return true })...)
 	}
 	report.Findings = analysis.Merge(report.Findings)
-	for real := range s.jobs {
-		report.Files = append(report.Files, s.names.of(real))
+	for resolved := range s.jobs {
+		report.Files = append(report.Files, s.names.of(resolved))
 	}
 	slices.Sort(report.Files)
 	return report

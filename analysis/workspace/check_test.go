@@ -90,9 +90,11 @@ func TestDatabaseChoosesTheFiles(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"src/a.c": "#if WANTED\n" + faulty + "#endif\n", "src/unlisted.c": broken, "other/b.c": broken,
 		"build/compile_commands.json": `[{"directory": "$DIR", "file": "src/a.c", "command": "cc -DWANTED -c src/a.c"},
-			{"directory": "$DIR", "file": "other/b.c", "command": "cc -c other/b.c"}]`,
+			{"directory": "$DIR", "file": "other/b.c", "command": "cc -c other/b.c"},
+			{"directory": "$DIR", "file": "other/gone.c", "command": "cc -c other/gone.c"}]`,
 	})
 	check(t, Options{}, dir, "src", "src/a.c:3 unused-map")
+	check(t, Options{}, dir, "other", "other/b.c:1 compile-error", "other/gone.c:1 not-analysed the file is missing")
 	link := filepath.Join(t.TempDir(), "link")
 	must(t, os.Symlink(dir, link))
 	check(t, Options{}, link, "src", "src/a.c:3 unused-map")
@@ -143,10 +145,11 @@ func TestCompilerFaults(t *testing.T) {
 }
 
 func TestBadPaths(t *testing.T) {
-	dir := folder(t, map[string]string{"empty/notes.txt": "", "bad/a.c": "", "bad/compile_commands.json": "{"})
+	dir := folder(t, map[string]string{"empty/notes.txt": "", "empty/lone.inc": "", "bad/a.c": "", "bad/compile_commands.json": "{"})
 	w := newWorkspace(t, Options{})
 	for name, want := range map[string]string{
 		"absent.c": "no such file", "empty": "holds no C", "empty/notes.txt": "is not C", "bad": "generate it again",
+		"empty/lone.inc": "no source was found that includes",
 	} {
 		if _, err := w.Check(t.Context(), []string{filepath.Join(dir, name)}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
@@ -181,30 +184,30 @@ func TestFortranModules(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("../../testdata/modules")))
-	verify := func(o Options) {
+	verify := func() {
 		t.Helper()
 		before := listing(t, dir)
-		report := check(t, o, dir, ".", "src/b_step.F90:30 missing-reduction")
+		report := check(t, Options{}, dir, ".", "src/b_step.F90:30 missing-reduction")
 		if len(report.Files) != 5 || report.Kernels != 2 || !slices.Equal(listing(t, dir), before) {
 			t.Errorf("got %+v, and the folder holds %v", report, listing(t, dir))
 		}
 	}
-	verify(Options{})
+	verify()
 
 	flang, err := newWorkspace(t, Options{}).tools.Flang(t.Context())
 	must(t, err)
-	// The probes only compile, since linking needs flang's runtime. With another
-	// definition the kernel does not compile, which shows whose flags are used.
+	// CMake's probes only compile, since linking needs flang's runtime.
 	cmake := exec.Command("cmake", "-S", dir, "-B", filepath.Join(dir, "build"), "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
 		"-DCMAKE_Fortran_COMPILER="+flang.Path, "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY")
 	if out, err := cmake.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
+	// From here on the file compiles only with the macro that the database defines.
 	step := filepath.Join(dir, "src/b_step.F90")
 	text, err := os.ReadFile(step)
 	must(t, err)
 	must(t, os.WriteFile(step, []byte(strings.Replace(string(text), "0.1_wp", "undeclared", 1)), 0o600))
-	verify(Options{})
+	verify()
 }
 
 func TestFortranThatCannotBeAnalysed(t *testing.T) {

@@ -94,16 +94,16 @@ func (w *Workspace) Outline(ctx context.Context, path string) (*Outline, error) 
 	return &Outline{Kernels: kernels, Report: *s.report(results)}, nil
 }
 
-func (p *pass) kernels(wanted func(real string) bool, names spellings) []*Kernel {
+func (p *pass) kernels(wanted func(resolved string) bool, names spellings) []*Kernel {
 	var kernels []*Kernel
 	unit := new(sync.Mutex)
 	for _, kernel := range p.file.Kernels {
 		s := kernel.Signature
-		real := realPath(s.Range.File)
-		if !wanted(real) {
+		resolved := realPath(s.Range.File)
+		if !wanted(resolved) {
 			continue
 		}
-		s.Range.File = names.of(real)
+		s.Range.File = names.of(resolved)
 		kernels = append(kernels, &Kernel{Signature: s, unit: unit, llvm: p.raised.llvm, region: func() outline.Region {
 			region := outline.Region{Name: s.Name, Parent: s.Parent, Entry: s.Entry, Directive: s.Construct, Range: s.Range}
 			p.raised.locate(kernel, &region)

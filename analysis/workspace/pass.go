@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"time"
@@ -32,8 +33,8 @@ type pass struct {
 
 // An input is a file on which a pass depends.
 type input struct {
-	real  string
-	stamp device.Stamp
+	resolved string
+	stamp    device.Stamp
 }
 
 // newPass compiles and raises a unit. It starts again if a file was saved
@@ -50,7 +51,9 @@ func newPass(ctx context.Context, main string, c compiler, buffers device.Buffer
 }
 
 func (p *pass) raise(ctx context.Context, c compiler) error {
-	p.dependOn(p.main)
+	if p.dependOn(p.main); p.text.read(p.main) == nil {
+		return errors.New("the file is missing or cannot be read: if the build makes it, run the build; if it has gone, generate the compile database again")
+	}
 	lift, files, err := c.compile(ctx, p.text)
 	p.dependOn(files...)
 	if err != nil {
@@ -84,9 +87,9 @@ func (p *pass) writtenSince(start time.Time) bool {
 }
 
 // uses reports whether the file with a real path is among the inputs.
-func uses(inputs map[string]input, real string) bool {
+func uses(inputs map[string]input, resolved string) bool {
 	for _, in := range inputs {
-		if in.real == real {
+		if in.resolved == resolved {
 			return true
 		}
 	}

@@ -27,7 +27,7 @@ func under(dir, path string) (string, bool) {
 // spellings turns real paths back into those by which the user knows the files.
 type spellings []spelling
 
-type spelling struct{ real, given string }
+type spelling struct{ resolved, given string }
 
 // spellingsOf learns from files and folders that the user named.
 func spellingsOf(files, folders []string) spellings {
@@ -42,11 +42,11 @@ func spellingsOf(files, folders []string) spellings {
 	return known
 }
 
-func (known spellings) of(real string) string {
+func (known spellings) of(resolved string) string {
 	for _, s := range known {
-		if rest, ok := strings.CutPrefix(real, s.real); ok && (rest == "" || rest[0] == filepath.Separator) {
+		if rest, ok := strings.CutPrefix(resolved, s.resolved); ok && (rest == "" || rest[0] == filepath.Separator) {
 			return s.given + rest
 		}
 	}
-	return real
+	return resolved
 }

@@ -31,7 +31,7 @@ func (s *Session) respell() {
 func (s *Session) publish() {
 	text := s.shownText()
 	sets := map[string][]analysis.Finding{}
-	m := newMover(func(real string) *source.File { return text(s.names.of(real)) })
+	m := newMover(func(resolved string) *source.File { return text(s.names.of(resolved)) })
 	for _, main := range slices.Sorted(maps.Keys(s.queues)) {
 		for _, f := range s.findingsOf(s.queues[main], m, text) {
 			sets[f.Range.File] = append(sets[f.Range.File], f)
@@ -85,12 +85,14 @@ func (s *Session) shownText() source.Reader {
 // findingsOf returns what a unit has to show. One that is compiled only for the
 // sake of a header shows nothing in files that are not open.
 func (s *Session) findingsOf(q *queue, m *mover, text source.Reader) []analysis.Finding {
-	wanted := func(real string) bool { return s.documents[q.main()] != nil || s.documents[s.names.of(real)] != nil }
+	wanted := func(resolved string) bool {
+		return s.documents[q.main()] != nil || s.documents[s.names.of(resolved)] != nil
+	}
 	failures := m.findings(q.failure, func(string) bool { return true })
 	findings := slices.Concat(m.findings(q.mapping, wanted), m.findings(q.optimiser, wanted), m.findings(q.failure, wanted))
 	for d := range q.documents {
 		// The lack of findings must not pass for a clean bill, except in a header that has nothing to find.
-		path := s.names.of(d.real)
+		path := s.names.of(d.resolved)
 		if len(failures) == 0 || d.latest.Path != q.main() && !offloading.MatchString(d.latest.Text) {
 			continue
 		}

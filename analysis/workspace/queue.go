@@ -66,7 +66,7 @@ func (s *Session) request(q *queue) {
 // requestUsers requests the other units that depend on a document.
 func (s *Session) requestUsers(d *document) {
 	for _, q := range s.queues {
-		if q != d.queue && (uses(q.inputs, d.real) || q.seeking && isFortran(d.latest.Path)) {
+		if q != d.queue && (uses(q.inputs, d.resolved) || q.seeking && isFortran(d.latest.Path)) {
 			s.request(q)
 		}
 	}

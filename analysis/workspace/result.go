@@ -24,9 +24,9 @@ func (p *pass) result(findings []analysis.Finding) result {
 	keep := func(at *source.Range, texts ...*string) {
 		in, known := p.inputs[at.File]
 		if !known {
-			in.real = realPath(strings.Clone(at.File))
+			in.resolved = realPath(strings.Clone(at.File))
 		}
-		r.sources[in.real], at.File = p.text.read(at.File), in.real
+		r.sources[in.resolved], at.File = p.text.read(at.File), in.resolved
 		own(texts...)
 	}
 	for i := range findings {
@@ -66,11 +66,11 @@ func own(texts ...*string) {
 // A mover takes the places of results into other versions of their files.
 type mover struct {
 	// to gives the text now shown for a real path, under the path that the user knows it by.
-	to     func(real string) *source.File
+	to     func(resolved string) *source.File
 	shifts map[[2]*source.File]*shift
 }
 
-func newMover(to func(real string) *source.File) *mover {
+func newMover(to func(resolved string) *source.File) *mover {
 	return &mover{to: to, shifts: map[[2]*source.File]*shift{}}
 }
 
@@ -88,7 +88,7 @@ func (m *mover) move(r result, at source.Range) (source.Range, bool) {
 }
 
 // findings returns those of r that lie in a wanted file and whose text is still there.
-func (m *mover) findings(r result, wanted func(real string) bool) []analysis.Finding {
+func (m *mover) findings(r result, wanted func(resolved string) bool) []analysis.Finding {
 	var moved []analysis.Finding
 	for _, f := range r.findings {
 		if !wanted(f.Range.File) {

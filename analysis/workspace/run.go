@@ -57,12 +57,12 @@ func (s *Session) buffers(inputs map[string]input) device.Buffers {
 	buffers, byReal := device.Buffers{}, map[string]*document{}
 	for path, d := range s.documents {
 		buffers[path] = d.latest.Text
-		if other := byReal[d.real]; other == nil || other.touched < d.touched {
-			byReal[d.real] = d
+		if other := byReal[d.resolved]; other == nil || other.touched < d.touched {
+			byReal[d.resolved] = d
 		}
 	}
 	for path, in := range inputs {
-		if d := byReal[in.real]; d != nil && s.documents[path] == nil {
+		if d := byReal[in.resolved]; d != nil && s.documents[path] == nil {
 			buffers[path] = d.latest.Text
 		}
 	}

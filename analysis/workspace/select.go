@@ -82,9 +82,9 @@ func (s *selection) addFolder(folder string) error {
 	if p.err != nil {
 		return p.err
 	}
-	listed, real := false, realPath(folder)
+	listed, resolved := false, realPath(folder)
 	for _, file := range p.db.Files() {
-		if _, in := under(real, realPath(file)); in && !database.IsHeader(file) {
+		if _, in := under(resolved, realPath(file)); in && !database.IsHeader(file) {
 			s.add(target{p, p.db.Command(file)}).whole = true
 			listed = true
 		}
@@ -147,6 +147,8 @@ func (s *selection) addFile(file string) error {
 	switch t := s.target(file, preferred, nil); {
 	case t.err != nil:
 		return t.err
+	case t.command.Language == database.Unknown && database.IsHeader(file):
+		return fmt.Errorf("no source was found that includes %s: name one that does", file)
 	case t.command.Language == database.Unknown:
 		return fmt.Errorf("%s is not C, C++ or Fortran, judging by its name", file)
 	case t.main() == file:
@@ -172,12 +174,12 @@ func (s *selection) sorted() []*job {
 
 // run calls visit with the job's pass, and with one more for each header that
 // the main file turns out not to include. Wanted tells what was asked for.
-func (w *Workspace) run(ctx context.Context, j *job, visit func(p *pass, wanted func(real string) bool)) {
+func (w *Workspace) run(ctx context.Context, j *job, visit func(p *pass, wanted func(resolved string) bool)) {
 	c := w.compilerOf(j.target, false)
 	defer c.close()
 	p := newPass(ctx, j.main(), c, nil)
-	visit(p, func(real string) bool {
-		return j.whole || slices.ContainsFunc(j.headers, func(header string) bool { return realPath(header) == real })
+	visit(p, func(resolved string) bool {
+		return j.whole || slices.ContainsFunc(j.headers, func(header string) bool { return realPath(header) == resolved })
 	})
 	for _, header := range j.headers {
 		if p.misses(header) {

@@ -48,10 +48,10 @@ type Session struct {
 
 // A document is an open file.
 type document struct {
-	latest  Document
-	shown   Document // the version whose findings were published last; zero before the first
-	real    string
-	touched int // the clock at its last open or edit
+	latest   Document
+	shown    Document // the version whose findings were published last; zero before the first
+	resolved string
+	touched  int // the clock at its last open or edit
 
 	project *project // the one by which it got its queue; nil asks for another look
 	queue   *queue   // nil until then, and for a file in no language of ours
@@ -106,12 +106,12 @@ func (s *Session) Update(version Document) {
 }
 
 func (s *Session) open(version Document) *document {
-	d := &document{latest: version, real: realPath(version.Path)}
+	d := &document{latest: version, resolved: realPath(version.Path)}
 	s.documents[version.Path] = d
 	s.respell()
 	// A header that stands alone may be included by the newcomer.
 	for _, other := range s.documents {
-		if other.queue != nil && !isSource(other.queue.main()) && isSource(version.Path) {
+		if (other.queue == nil || !isSource(other.queue.main())) && isSource(version.Path) {
 			other.project = nil
 		}
 	}

@@ -10,9 +10,9 @@ import (
 
 // View is what was last known about the kernels of an open file. It is immutable.
 type View struct {
-	file    *source.File
-	real    string
-	results []result
+	file     *source.File
+	resolved string
+	results  []result
 }
 
 // View returns the view of the latest version of a file, without waiting for its analysis.
@@ -23,7 +23,7 @@ func (s *Session) View(path string) View {
 	if d == nil {
 		return View{}
 	}
-	v := View{file: d.latest.File, real: d.real}
+	v := View{file: d.latest.File, resolved: d.resolved}
 	// A template in a header has kernels in each unit that instantiates it.
 	for _, main := range slices.Sorted(maps.Keys(s.queues)) {
 		v.results = append(v.results, s.queues[main].kernels)
@@ -38,7 +38,7 @@ func (v View) SignaturesAt(at source.Pos) []analysis.Signature {
 	m := newMover(func(string) *source.File { return v.file })
 	for _, r := range v.results {
 		for _, s := range r.signatures {
-			if s.Range.File != v.real {
+			if s.Range.File != v.resolved {
 				continue
 			}
 			var there bool

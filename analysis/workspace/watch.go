@@ -121,7 +121,7 @@ func (s *Session) poll() {
 		}
 	}
 	for _, d := range s.documents {
-		open[d.real] = true
+		open[d.resolved] = true
 	}
 	s.mu.Unlock()
 
@@ -131,7 +131,7 @@ func (s *Session) poll() {
 			if _, seen := stamps[path]; !seen {
 				stamps[path] = device.StampOf(path)
 			}
-			if !open[in.real] && !in.stamp.Same(stamps[path]) {
+			if !open[in.resolved] && !in.stamp.Same(stamps[path]) {
 				s.requestIfIdle(q)
 				break
 			}
