@@ -12,7 +12,7 @@ tasks:
     desc: Install the compilers and the offload runtime that the tests need
     run: once
     silent: true
-    cmd: .ci/packages {{.CLANG}} flang-22 lld-22 liboffload-22-dev clang-19 clang-tools-19 llvm-19 cmake make
+    cmd: .ci/packages {{.CLANG}} flang-22 lld-22 liboffload-22-dev clang-19 clang-tools-19 llvm-19 cmake make procps
 
   build:
     desc: Build bin/omplens
