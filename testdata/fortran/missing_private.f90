@@ -130,3 +130,19 @@ contains
     end do
   end subroutine
 end module
+
+module workspace
+  real :: scratch
+end module
+
+subroutine renamed(a)
+  use workspace, only: t => scratch
+  real :: a(100)
+  ! want missing-private t
+  !$omp target teams distribute parallel do
+  do i = 1, 100
+    t = a(i)
+    a(i) = t * t
+  end do
+  t = 0
+end subroutine

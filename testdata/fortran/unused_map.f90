@@ -62,6 +62,17 @@ contains
     !$omp end target
   end subroutine
 
+  subroutine listed_twice(a, b, s)
+    real :: a(8), b(:), s
+    integer :: i
+    !$omp target teams distribute parallel do map(alloc: a) map(to: a, b(1:4)) map(from: b(1:4)) &
+    !$omp& reduction(+: s) map(tofrom: s)
+    do i = 1, 4
+      s = s + a(i)
+      b(i) = 2 * b(i)
+    end do
+  end subroutine
+
   subroutine whole_common_block
     real :: x, y
     common /state/ x, y

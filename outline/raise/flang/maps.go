@@ -116,8 +116,8 @@ func (f *function) mapInfo(m mapping) *ir.Op {
 	if it.Variable == nil {
 		it.Variable = &ir.Variable{Name: it.Spelling, Type: it.Type}
 	}
-	if name := it.Variable.Name; len(name) <= len(it.Spelling) && strings.EqualFold(it.Spelling[:len(name)], name) {
-		it.Spelling = name + it.Spelling[len(name):]
+	if m.name() != "" {
+		agreeOnName(it)
 	}
 	if m.data != m.named {
 		e = f.read(e)
@@ -127,6 +127,17 @@ func (f *function) mapInfo(m mapping) *ir.Op {
 	op.AddResult(ir.MapType)
 	f.unit.maps[op] = m.originals()
 	return op
+}
+
+// agreeOnName makes an item and its variable start alike. The variable has the
+// user's letter case, but only the item has a name that a USE statement gave.
+func agreeOnName(it *ir.Item) {
+	end := strings.IndexAny(it.Spelling+"%", "(%")
+	if name := it.Variable.Name; strings.EqualFold(it.Spelling[:end], strings.Trim(name, "/")) {
+		it.Spelling = name + it.Spelling[end:]
+	} else if end > 0 {
+		it.Variable.Name = it.Spelling[:end]
+	}
 }
 
 func (f *function) itemType(m mapping) *ir.SourceType {

@@ -39,10 +39,14 @@ func (f *function) target(launch *ir.Op) *entity {
 		Set("end_line", ir.Int(lastLine(body)))
 	f.unit.kernels[raised] = body
 	kernel := newFunction(f.unit.device, raised.AddRegion(), body.Loc)
-	kernel.receive(body, raised, received)
+	repeats := kernel.receive(body, raised, received)
 	kernel.inline(body.Regions[0])
 	kernel.terminate(ir.Return, nil)
 	f.unit.Attach(raised)
+	for _, it := range repeats {
+		// Flang maps a reduction's variable even if the user has.
+		it.Hidden = it.Hidden || it.Clause == ""
+	}
 	kernel.hidePrivates(raised)
 	return nil
 }
@@ -79,7 +83,8 @@ func capture(it *ir.Item, m mapping, launch *ir.Op) {
 		it.Capture, it.Flags, it.Implicit = ir.ByCopy, 0, false
 	case m.clause == "has_device_addr":
 		it.Capture, it.Flags, it.Implicit = ir.ByReference, 0, false
-	case strings.Contains(m.named.Text("map_capture_type"), "ByCopy"), isPrivate && m.data == m.named:
+	// Flang also copies a scalar under defaultmap(to), which OpenMP says is mapped.
+	case strings.Contains(m.named.Text("map_capture_type"), "ByCopy") && it.Flags == 0, isPrivate && m.data == m.named:
 		it.Capture, it.Flags = ir.ByCopy, 0
 	default:
 		it.Capture = ir.ByReference
@@ -98,11 +103,21 @@ func (u *Unit) entryName(launch, parent *ir.Op) string {
 	return name
 }
 
-// receive gives the raised region an argument for each item, and binds body's own arguments to them.
-func (f *function) receive(body, raised *ir.Op, mappings []mapping) {
-	passed := map[*ir.Op]*ir.Value{}
+// receive gives the raised region an argument for each item, and binds body's own
+// arguments to them. A variable that is mapped several times is passed once, and
+// the other items are returned.
+func (f *function) receive(body, raised *ir.Op, mappings []mapping) (repeats []*ir.Item) {
+	passed, first := map[*ir.Op]*ir.Value{}, map[*ir.Variable]*ir.Value{}
 	for i, m := range mappings {
-		arg := f.block.AddArg(ir.Pointer, raised.Operands[i].Def.Item().Spelling)
+		it := raised.Operands[i].Def.Item()
+		arg := f.block.AddArg(ir.Pointer, it.Spelling)
+		switch {
+		case it.Capture != ir.ByReference || m.name() == "":
+		case first[it.Variable] == nil:
+			first[it.Variable] = arg
+		default:
+			arg, it.Capture, repeats = first[it.Variable], ir.NotPassed, append(repeats, it)
+		}
 		passed[m.named], passed[m.data] = arg, arg
 	}
 	for _, name := range []string{"has_device_addr", "map"} {
@@ -113,6 +128,12 @@ func (f *function) receive(body, raised *ir.Op, mappings []mapping) {
 	for _, arg := range clauseArguments(body, "host_eval") {
 		f.bind([]*ir.Value{arg}, f.compute("host", f.types.of(arg).raised))
 	}
+	f.receivePrivates(body, raised, passed)
+	return repeats
+}
+
+// receivePrivates binds the arguments for the target's own private and firstprivate clauses.
+func (f *function) receivePrivates(body, raised *ir.Op, passed map[*ir.Op]*ir.Value) {
 	sources, recipes := mlir.Integers(body.Get("private_maps")), f.recipes(body, "private_syms")
 	for i, arg := range clauseArguments(body, "private") {
 		if i >= len(sources) || sources[i] < 0 {

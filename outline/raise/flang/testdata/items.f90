@@ -49,6 +49,12 @@ contains
     end do
     !$omp end target
 
+    !$omp target teams reduction(+: total) map(total) defaultmap(to: scalar)
+    ! item: total; real(8); to, from; reference; 8 bytes
+    ! item: t; real(8); to; reference; implicit; 8 bytes
+    total = total + t
+    !$omp end target teams
+
     !$omp target update from(z(2:5)) if(n > 2)
     ! item: z(2:5); complex(8), allocatable(:); from
     !$omp target enter data map(to: /offsets/)
