@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -33,7 +34,10 @@ const (
 	shutDown
 )
 
-const clientCheckEvery = 2 * time.Second
+const (
+	clientCheckEvery = 2 * time.Second
+	gcPercent        = 400
+)
 
 var (
 	errNoShutdown = errors.New("the client sent exit without shutdown")
@@ -65,6 +69,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 	pipe := make(chan os.Signal, 1)
 	signal.Notify(pipe, syscall.SIGPIPE)
 	defer signal.Stop(pipe)
+
+	// Little is live between passes, so by default the collector would run several times in each.
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+	}
 
 	stream := newStream(in, out)
 	s := &server{
