@@ -70,11 +70,11 @@ func (f *File) SetRemarks(remarks []Remark) {
 
 // At returns a step of a witness, on the name at or near a place.
 func (f *File) At(p source.Pos, name, message string) Related {
-	return Related{Range: f.Unit.Sources.Name(p, lastName(name)), Message: message}
+	return Related{Range: f.Unit.Sources.Name(p, LastName(name)), Message: message}
 }
 
-// lastName returns the member that a path such as s->v ends in.
-func lastName(path string) string {
+// LastName returns the member that a path such as s->v ends in.
+func LastName(path string) string {
 	start := len(path)
 	for start > 0 && source.IsWordByte(path[start-1]) {
 		start--

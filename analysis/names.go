@@ -9,78 +9,26 @@ import (
 	"omplens/outline/ir"
 )
 
-// Place is storage under the name that the user has for it.
-type Place struct {
-	Name string // "" if it has none
-	Type *ir.SourceType
-	// Indirect is whether Name is a pointer to the storage, and not the storage itself.
-	Indirect bool
-}
-
 // Place names an object of the kernel's graph.
-func (k *Kernel) Place(o *flow.Object) Place {
+func (k *Kernel) Place(o *flow.Object) ir.Place {
 	v := k.global(o)
 	switch {
 	case v != nil:
 	case o.Origin == flow.Argument:
 		it := k.Items[slices.Index(k.Graph.Arguments, o)]
 		if v = it.Variable; it.Capture == ir.ByPointer {
-			return Place{Name: v.Name, Type: v.Type.Referent()}.Pointee()
+			return ir.Place{Name: v.Name, Type: v.Type.Referent()}.Pointee()
 		}
-		return Place{Name: v.Name, Type: v.Type.Referent()}
+		return ir.Place{Name: v.Name, Type: v.Type.Referent()}
 	case o.Origin == flow.Pointee:
 		return k.Place(o.Parent).Member(o.At, k.file.Unit.Fortran()).Pointee()
 	case o.Origin == flow.Local:
 		v = o.Node.Op.Variable()
 	}
 	if v == nil {
-		return Place{}
+		return ir.Place{}
 	}
-	return Place{Name: v.Name, Type: v.Type}
-}
-
-func (p Place) isDescriptor() bool { return p.Type != nil && p.Type.Shape == ir.DescriptorShape }
-
-// Pointee returns what a pointer, a reference or a descriptor leads to.
-func (p Place) Pointee() Place {
-	if p.Type == nil || p.Type.Shape == ir.RecordShape || p.Type.Shape == ir.ScalarShape {
-		return Place{Name: p.Name}
-	}
-	return Place{Name: p.Name, Type: p.Type.Element, Indirect: p.Type.Shape == ir.PointerShape}
-}
-
-// Member returns the innermost member at an offset. Elements go under their array's name.
-func (p Place) Member(offset int64, fortran bool) Place {
-	for p.Type != nil {
-		if p.Type.Size > 0 && offset != ir.AnyOffset {
-			offset = (offset%p.Type.Size + p.Type.Size) % p.Type.Size
-		}
-		if p.Type.Shape == ir.ArrayShape {
-			p.Type, p.Indirect = p.Type.Element, false
-			continue
-		}
-		field, ok := p.Type.MemberAt(offset)
-		if !ok {
-			break
-		}
-		p, offset = p.field(field, fortran), offset-field.Offset
-	}
-	return p
-}
-
-func (p Place) field(f ir.Field, fortran bool) Place {
-	separator := "."
-	switch {
-	case f.Name == "":
-		return Place{Name: p.Name, Type: f.Type, Indirect: p.Indirect}
-	case fortran:
-		separator = "%"
-	case p.Name == "this":
-		return Place{Name: f.Name, Type: f.Type}
-	case p.Indirect:
-		separator = "->"
-	}
-	return Place{Name: p.Name + separator + f.Name, Type: f.Type}
+	return ir.Place{Name: v.Name, Type: v.Type}
 }
 
 // Name returns the user's name for what an access touches, or "".
@@ -114,7 +62,7 @@ func (k *Kernel) symbolName(s *flow.Symbol) string {
 	whole := k.Place(s.Object)
 	p := whole.Member(s.Offset, k.file.Unit.Fortran())
 	switch {
-	case whole.isDescriptor() && s.Offset >= firstDimension:
+	case whole.IsDescriptor() && s.Offset >= firstDimension:
 		dimension, part := (s.Offset-firstDimension)/dimensionSize+1, (s.Offset-firstDimension)%dimensionSize/8
 		if part < 2 {
 			return fmt.Sprintf("%s(%s,%d)", [...]string{"lbound", "size"}[part], whole.Name, dimension)

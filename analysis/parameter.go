@@ -22,7 +22,7 @@ func (k *Kernel) parameter(it *Item) Parameter {
 	for i, a := range accesses {
 		if !a.Write {
 			// Reading a pointer on the way to its data is not worth a mention.
-			if !a.IsPlumbing() && !k.Place(a.Object).isDescriptor() {
+			if !a.IsPlumbing() && !k.Place(a.Object).IsDescriptor() {
 				reads = append(reads, a)
 			}
 			continue
@@ -67,10 +67,7 @@ func comesBack(it *ir.Item) bool {
 }
 
 // Name returns an item as the user spelled it, without its last section.
-func (f *File) Name(it *ir.Item) string {
-	name, _ := ir.CutSection(strings.TrimPrefix(it.Spelling, "this->"), f.Unit.Fortran())
-	return name
-}
+func (f *File) Name(it *ir.Item) string { return it.Name(f.Unit.Fortran()) }
 
 // typeName gives a C section the type of the array that it maps, such as double[n].
 func (k *Kernel) typeName(it *Item) string {

@@ -1,6 +1,9 @@
 package analysis
 
-import "omplens/outline/source"
+import (
+	"omplens/analysis/program"
+	"omplens/outline/source"
+)
 
 // Stage says what a rule has to wait for.
 type Stage int
@@ -20,8 +23,11 @@ type Rule struct {
 	Stage    Stage
 	Summary  string // one sentence
 	Doc      string // a Markdown page with a failing and a fixed example
-	// Run is nil for the rules whose findings the workspace makes.
-	Run func(*Pass)
+	// Run checks one file. Word gives the whole program's faults of one kind a severity
+	// and a message. A rule has either, both, or neither if the workspace makes its findings.
+	Run   func(*Pass)
+	Fault program.Kind
+	Word  func(program.Fault) (Severity, string)
 }
 
 // Finding returns a finding of this rule.

@@ -35,9 +35,11 @@ func (g *Graph) recordAccesses() {
 				g.record(n, n.Inputs[1], false, size, "")
 			}
 			g.record(n, n.Inputs[0], true, size, "")
-		case n.kind == reads || n.kind == writes:
-			for _, input := range n.Inputs {
-				g.record(n, input, n.kind == writes, 0, "")
+		case n.kind == accesses:
+			for i, input := range n.Inputs {
+				if use := n.function.Uses(i); use != '-' {
+					g.record(n, input, use == 'w', 0, "")
+				}
 			}
 		case n.Is(ir.Compare) || n.Is(ir.Compute) || n.Is(ir.Cast) && n.typ != ir.Pointer:
 			expose(n.Inputs...)

@@ -45,7 +45,7 @@ func (n *Node) ownVariation() (varies, identifies ir.Level) {
 	case n.kind == opaque && !slices.ContainsFunc(n.Inputs, func(input *Node) bool { return !input.Is(ir.Constant) }):
 		// With nothing to go on, its result can only tell where or when it runs.
 		identifies = bothLevels
-	case n.kind == opaque || n.kind == reads || n.kind == allocates:
+	case n.kind == opaque || n.kind == accesses || n.kind == allocates:
 		varies = bothLevels
 	case n.Is(ir.Load) && n.Op.Has("atomic"):
 		identifies = bothLevels
@@ -141,7 +141,7 @@ func (s Slice) Reaches(from []*Node, found func(*Node) bool) bool {
 }
 
 func (n *Node) hasEffect() bool {
-	return n.Is(ir.Store) || n.Is(ir.Copy) || n.Is(ir.Fill) || n.kind == opaque || n.kind == reads || n.kind == writes
+	return n.Is(ir.Store) || n.Is(ir.Copy) || n.Is(ir.Fill) || n.kind == opaque || n.kind == accesses
 }
 
 func (n *Node) readObjects() []*Object {
@@ -149,7 +149,7 @@ func (n *Node) readObjects() []*Object {
 	switch {
 	case n.Is(ir.Load) || n.Is(ir.Copy):
 		pointers = []*Node{n.source()}
-	case n.kind == opaque || n.kind == reads:
+	case n.kind == opaque || n.kind == accesses:
 		pointers = n.Inputs
 	}
 	var objects []*Object
@@ -169,7 +169,7 @@ func (g *Graph) Influences(o *Object, ignore func(*Object) bool) bool {
 	}
 	var effects []*Node
 	for _, n := range g.Nodes {
-		if n.kind == opaque || n.kind == reads {
+		if n.kind == opaque || n.kind == accesses {
 			effects = append(effects, n)
 		}
 	}

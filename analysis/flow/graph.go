@@ -2,13 +2,14 @@
 // objects it reads and writes, at which offsets, in which loops and threads.
 //
 // It unfolds the code and all that it calls into one dependence graph, on which
-// every question is then a walk. It imports outline/ir and analysis/poly, and
+// every question is then a walk. It imports outline/ir, poly and library, and
 // does not know which language or compiler the code came from.
 package flow
 
 import (
 	"iter"
 
+	"omplens/analysis/library"
 	"omplens/analysis/poly"
 	"omplens/outline/ir"
 )
@@ -46,15 +47,16 @@ type Node struct {
 	// Identifies holds the levels at which the value may single out one member.
 	Identifies ir.Level
 
-	kind    kind
-	typ     ir.Type
-	locked  bool
-	gates   []*Node // of a join: the conditions that choose among its inputs
-	entries int     // of a join: how many inputs come from outside a loop that it heads
-	heads   *Loop   // of a join
-	object  *Object // the one whose address this is
-	value   poly.Poly
-	state   evaluation
+	kind     kind
+	function library.Function
+	typ      ir.Type
+	locked   bool
+	gates    []*Node // of a join: the conditions that choose among its inputs
+	entries  int     // of a join: how many inputs come from outside a loop that it heads
+	heads    *Loop   // of a join
+	object   *Object // the one whose address this is
+	value    poly.Poly
+	state    evaluation
 }
 
 // kind is what a node means, where its operation's name does not say.
@@ -67,8 +69,7 @@ const (
 	more           // whether a worksharing loop goes on
 	iteration      // its number
 	pure           // a library function of its arguments
-	reads          // a library function that only reads what its arguments point to
-	writes         // one that only writes it
+	accesses       // one that only reads or writes what its arguments point to
 	allocates
 	member
 	opaque

@@ -7,13 +7,15 @@ import (
 
 // callLibrary gives a call of a known library function its meaning, and reports whether it is one.
 func (u *unfolder) callLibrary(n *Node, callee string) bool {
-	switch library.Lookup(callee).Effect {
+	n.function = library.Lookup(callee)
+	switch n.function.Effect {
 	case library.Pure, library.Frees, library.Stops:
 		n.kind = pure
-	case library.Reads:
-		n.kind = reads
-	case library.Writes:
-		n.kind = writes
+	case library.Accesses, library.Copies, library.Fills:
+		n.kind = accesses
+	case library.Offloads:
+		// A kernel can only ask where it runs.
+		n.kind = pure
 	case library.Allocates:
 		n.kind = allocates
 	case library.ThreadNumber:

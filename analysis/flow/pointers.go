@@ -95,6 +95,8 @@ func (s *solver) visitOperation(n *Node) {
 		if _, literal := n.Inputs[0].literal(); n.typ == ir.Pointer && n.Inputs[0].typ != ir.Pointer && len(n.Refs) == 0 && !literal {
 			s.include(&n.Refs, Ref{s.Unknown, ir.AnyOffset})
 		}
+	case ir.DeviceAddress:
+		s.flowInto(n, 0, n.Inputs[0])
 	case ir.Select:
 		s.flowInto(n, 0, n.Inputs[1:]...)
 	case ir.Add, ir.Sub, ir.Compute:

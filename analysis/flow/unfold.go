@@ -155,7 +155,7 @@ func (u *unfolder) operation(op *ir.Op, site *Site, result *Node) {
 		}
 	case ir.Return:
 		result.Inputs = append(result.Inputs, inputs...)
-	case ir.Branch, ir.Switch, ir.Unwind, ir.Unreachable:
+	case ir.Branch, ir.Switch, ir.Unwind, ir.Unreachable, ir.OnDevice, ir.Depend, ir.Wait:
 	case ir.Lock, ir.Unlock:
 		u.locked = op.Name == ir.Lock
 	case ir.Iterate:

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"omplens/analysis"
+	"omplens/analysis/program"
+	"omplens/outline/source"
 )
 
 //go:embed *.md
@@ -51,6 +53,32 @@ func Check(f *analysis.File, stage analysis.Stage) []analysis.Finding {
 			rule.Run(pass)
 			findings = append(findings, pass.Findings...)
 		}
+	}
+	return analysis.Merge(findings)
+}
+
+// CheckProgram turns the faults of whole programs into findings. sources must
+// give the text from which the effect programs were made.
+func CheckProgram(result *program.Result, sources source.Reader) []analysis.Finding {
+	place := func(at source.Range, name string) source.Range {
+		if at.Pos == at.End() {
+			return sources.Name(at.Pos, analysis.LastName(name))
+		}
+		return at
+	}
+	var findings []analysis.Finding
+	for _, fault := range result.Faults {
+		i := slices.IndexFunc(All, func(r *analysis.Rule) bool { return r.Word != nil && r.Fault == fault.Kind })
+		f := analysis.Finding{Rule: All[i].Name, Range: place(fault.At, fault.Name)}
+		if fault.Name == "" && fault.Kind != program.Unfinished {
+			fault.Name = sources.Text(f.Range)
+		}
+		f.Variable = fault.Name
+		f.Severity, f.Message = All[i].Word(fault)
+		for _, step := range fault.Witness {
+			f.Related = append(f.Related, analysis.Related{Range: place(step.At, step.Name), Message: step.Message})
+		}
+		findings = append(findings, f)
 	}
 	return analysis.Merge(findings)
 }

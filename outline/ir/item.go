@@ -42,6 +42,22 @@ func (f MapFlags) MapType() string {
 	return strings.TrimPrefix((f&(Always|Present)).String()+", "+kind, ", ")
 }
 
+// runtimeFlags gives the flags for the bits of a map type in the offload runtime,
+// from OpenMPOffloadMappingFlags in LLVM's OMPConstants.h.
+var runtimeFlags = map[int64]MapFlags{
+	0x1: To, 0x2: From, 0x4: Always, 0x8: Delete, 0x10: Attach, 0x40: UseDevice, 0x1000: Present, 0x4000: Attach | OnlyAttach,
+}
+
+// RuntimeFlags reads a map type as the offload runtime is given it.
+func RuntimeFlags(bits int64) (flags MapFlags) {
+	for bit, flag := range runtimeFlags {
+		if bits&bit != 0 {
+			flags |= flag
+		}
+	}
+	return flags
+}
+
 // Capture says what a kernel's argument for an item is the address of.
 type Capture uint8
 
@@ -85,6 +101,12 @@ func (it *Item) MLIR() string {
 	capture := [...]string{"reference", "copy", "pointer", "none"}[it.Capture]
 	return fmt.Sprintf("{capture = %q, flags = %q, implicit = %t, name = %s, type = %s}",
 		capture, it.Flags, it.Implicit, Quote(it.Spelling), Quote(it.Type.String()))
+}
+
+// Name returns the item as the user spelled it, without its last section.
+func (it *Item) Name(fortran bool) string {
+	name, _ := CutSection(strings.TrimPrefix(it.Spelling, "this->"), fortran)
+	return name
 }
 
 // Designator returns the way from the item's variable to its storage.

@@ -11,9 +11,12 @@ import "omplens/outline/source"
 const (
 	// Module holds symbols in its one block.
 	Module = "builtin.module"
-	// Func {sym_name, name: the user's spelling, end_line?}. A declaration has no blocks.
+	// Func {sym_name, name: the user's spelling, local?, library?}. A declaration has no
+	// blocks. Only its own file can name a local one, and a library one is the compiler's own.
 	Func = "core.func"
-	// Global {sym_name, size, variable?, constant?, per_team?, refers?: the symbols in its initial value}.
+	// Global {sym_name, size, variable?, constant?, local?, declared?: defined in another file,
+	// per_team?, initial?: see [Initial], refers?: the symbols in its initial value}. One
+	// that the device's symbols have too is declare target.
 	Global = "core.global"
 
 	// Constant {value} is an integer, or with {text} any other literal.
@@ -47,7 +50,7 @@ const (
 	Mul = "core.mul"
 	Div = "core.div"
 	Rem = "core.rem"
-	// Compare(a, b) {predicate: eq, ne, lt, le, gt or ge} compares integers or addresses.
+	// Compare(a, b) {predicate: eq, ne, lt, le, gt or ge, unsigned?} compares integers or addresses.
 	Compare = "core.compare"
 	// Select(condition, a, b).
 	Select = "core.select"
@@ -55,13 +58,16 @@ const (
 	Cast = "core.cast"
 	// Compute(...) {operator} is any other function of its operands alone. The
 	// operators that a reduction can name are spelled +, -, *, &, |, ^, max and min.
+	// With {offset, size} it takes that part of an aggregate.
 	Compute = "core.compute"
-	// Call(arguments...) {callee}; without a callee, the first operand is the function.
+	// Call(arguments...) {callee, extents?}; without a callee, the first operand is the function.
+	// The extents give the size of what each argument points to, or 0.
 	Call = "core.call"
 
 	// Jump(arguments...) has one successor. No other branch passes arguments.
 	Jump = "core.jump"
-	// Branch(condition) goes to its first successor if true, else to its second.
+	// Branch(condition) {guard?} goes to its first successor if true, else to its
+	// second. A guard only skips a loop that has no iterations.
 	Branch = "core.branch"
 	// Switch(value) {cases} goes to the successor after the matching case, else to its first.
 	Switch = "core.switch"
@@ -72,7 +78,7 @@ const (
 	// Unreachable ends a path that stops the program or rethrows.
 	Unreachable = "core.unreachable"
 
-	// MapInfo(base, begin?, bytes?) {item} describes one item of a construct. The
+	// MapInfo(base, begin?, bytes?) {item, mapper?: its function} describes one item of a construct. The
 	// base is the address that the kernel's argument stands for (see [Capture]);
 	// begin and bytes are the host storage that is mapped, where they are known.
 	MapInfo = "omp.map.info"
@@ -87,6 +93,15 @@ const (
 	ExitData = "omp.target_exit_data"
 	// Update(maps...) {nowait?}.
 	Update = "omp.target_update"
+	// OnDevice(number) is the device clause of the next of those four constructs.
+	OnDevice = "omp.on_device"
+	// DeviceAddress(address) is what use_device_ptr or use_device_addr makes of a host address.
+	DeviceAddress = "omp.device_address"
+	// Depend(address?) {out?} is one dependence of the next construct or Wait.
+	// Without an address it may be on anything.
+	Depend = "omp.depend"
+	// Wait waits for the nowait constructs that it depends on, or with no dependence for all.
+	Wait = "omp.wait"
 
 	// Teams {alone?} runs its region once in each team; alone means that there is
 	// provably one. What is allocated in the region is private, all else is shared.
@@ -143,7 +158,8 @@ func (op *Op) Pure() bool {
 // Raised reports whether op is one of the operations above, and so not opaque.
 func (op *Op) Raised() bool {
 	switch op.Name {
-	case Alloc, Load, Store, Copy, Fill, Call, Target, EnterData, ExitData, Update, Teams, Parallel, Iterate, Lock, Unlock, Barrier:
+	case Alloc, Load, Store, Copy, Fill, Call, Target, EnterData, ExitData, Update, Teams, Parallel, Iterate, Lock, Unlock, Barrier,
+		OnDevice, DeviceAddress, Depend, Wait:
 		return true
 	}
 	return op.Pure() || op.IsTerminator()

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"fmt"
+	"strings"
 
 	"omplens/outline/source"
 )
@@ -61,4 +62,23 @@ func (t *SourceType) String() string {
 		return "?"
 	}
 	return t.Name
+}
+
+// Initial is a global's initial value, as its integers and addresses. Those that are not listed are 0.
+type Initial []Cell
+
+// Cell is an integer, or with a Symbol an address that many bytes into it.
+type Cell struct {
+	Offset, Size int64
+	Value        int64
+	Symbol       string
+}
+
+// MLIR implements [Attribute].
+func (in Initial) MLIR() string {
+	cells := make([]string, len(in))
+	for i, c := range in {
+		cells[i] = fmt.Sprintf("[%d, %d, %s]", c.Offset, c.Value, Quote(c.Symbol))
+	}
+	return "[" + strings.Join(cells, ", ") + "]"
 }

@@ -36,6 +36,13 @@ type Unit struct {
 	Targets, Data []*ir.Op
 	// Host and Device give raised functions and globals.
 	Host, Device ir.Symbols
+	// Exports names the host's functions and globals that other files can use, and
+	// DeviceExports the device's. All else is reached from them.
+	Exports, DeviceExports []string
+	// Constructors names the host functions that run before the main program.
+	Constructors []string
+	// SharedMemory is whether the unit requires unified shared memory.
+	SharedMemory bool
 	// Globalized returns the Alloc that an optimiser's remark on some line is about,
 	// or nil. It is itself nil for a compiler that globalizes nothing.
 	Globalized func(line int) *ir.Op

@@ -122,3 +122,11 @@ func indexWord(line, word string, from int) int {
 func IsWordByte(c byte) bool {
 	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
+
+// Text returns the text in a range, or "" if its file cannot be read.
+func (read Reader) Text(r Range) string {
+	if f := read(r.File); f != nil {
+		return f.Text[f.Offset(r.Line, r.Column):f.Offset(r.EndLine, r.EndColumn)]
+	}
+	return ""
+}

@@ -89,13 +89,21 @@ func (b *body) call() {
 		arguments = append(arguments, callee)
 	}
 	b.take('(')
+	var extents ir.Ints
 	b.list(')', func() {
+		b.extent = 0
 		v, _ := b.typed()
+		if b.extent != 0 {
+			extents = append(append(extents, make(ir.Ints, len(arguments)-len(extents))...), b.extent)
+		}
 		arguments = append(arguments, v)
 	})
 	op := b.define(b.emit(ir.Call, arguments...), t.name)
 	if intrinsic, ok := strings.CutPrefix(name, "llvm."); (!ok || !lowerIntrinsic(op, intrinsic)) && callee == nil {
 		op.Set("callee", ir.Symbol(name))
+		if extents != nil {
+			op.Set("extents", extents)
+		}
 	}
 }
 

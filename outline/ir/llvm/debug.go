@@ -15,6 +15,16 @@ func (m *Module) variable(id int) *ir.Variable {
 	return &ir.Variable{Name: n.text("name"), Type: m.sourceType(n.reference("type")), Decl: m.position(id)}
 }
 
+// Describes reports whether the module has debug information for the functions
+// that it only calls, which clang gives an optimised build.
+func (m *Module) Describes() bool {
+	c := cursor{text: m.named.lines["llvm.dbg.cu"]}
+	c.seek('{')
+	c.take('{')
+	unit := m.node(c.nodeID())
+	return unit.text("emissionKind") == "FullDebug" && unit.text("isOptimized") == "true"
+}
+
 // Parameters returns a defined function's parameters as its debug information
 // has them, without parsing its body.
 func (m *Module) Parameters(s *Symbol) []*ir.Variable {

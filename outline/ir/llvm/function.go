@@ -15,6 +15,7 @@ type body struct {
 	block    *ir.Block
 	loc      source.Pos
 	result   string // the name of the instruction being read
+	extent   int64  // the size of what the last operand points to, where an attribute gives it
 
 	values    map[string]*ir.Value
 	blocks    map[string]*ir.Block
@@ -36,6 +37,9 @@ func (m *Module) Function(s *Symbol) *ir.Op {
 	subprogram, _ := attachment(header)
 	op := ir.NewOp(ir.Func, m.position(subprogram)).Set("sym_name", ir.String(s.Name))
 	region := op.AddRegion()
+	if s.Local() {
+		op.Set("local", ir.Unit{})
+	}
 	if !s.Defined() {
 		return op
 	}

@@ -10,7 +10,8 @@ import (
 type Literal struct {
 	Number   int64
 	Text     string // of a character array, up to its first NUL
-	Symbol   string // whose address it is
+	Symbol   string // whose address it is, Number bytes on
+	layout   *layout
 	Elements []Literal
 }
 
@@ -52,8 +53,10 @@ func (m *Module) parseLiteral(c *cursor, depth int) Literal {
 	case open == '[' || open == '{':
 		c.at++
 		c.list(open+2, func() { // in ASCII, ] and } are two after [ and {
-			m.parseType(c, 0)
-			l.Elements = append(l.Elements, m.parseLiteral(c, depth+1))
+			t := m.parseType(c, 0)
+			element := m.parseLiteral(c, depth+1)
+			element.layout = t
+			l.Elements = append(l.Elements, element)
 		})
 	case open == '@':
 		l.Symbol = c.name()
@@ -65,10 +68,43 @@ func (m *Module) parseLiteral(c *cursor, depth int) Literal {
 			m.parseType(c, 0)
 			l = m.parseLiteral(c, depth+1)
 		})
+	case c.keyword("getelementptr"):
+		b := body{Module: m, cursor: *c, function: &ir.Op{}, constants: map[constantKey]*ir.Value{}}
+		base, offset, _ := b.constantExpression("getelementptr", scalars["ptr"], depth).Base()
+		l.Symbol, l.Number, *c = base.Symbol(), offset, b.cursor
+	case c.keyword("true"):
+		l.Number = 1
 	default:
 		l.Number = c.number()
 	}
 	return l
+}
+
+// cells lists the integers and addresses of an initial value, unless it is a long table.
+func (m *Module) cells(c cursor, t *layout) (ir.Initial, bool) {
+	const longestText = 1 << 14
+	if len(c.text)-c.at > longestText {
+		return nil, false
+	}
+	var cells ir.Initial
+	var add func(l Literal, t *layout, at int64) bool
+	add = func(l Literal, t *layout, at int64) bool {
+		if l.Number != 0 && t.name[0] == 'i' || l.Symbol != "" {
+			cells = append(cells, ir.Cell{Offset: at, Size: t.size, Value: l.Number, Symbol: l.Symbol})
+		}
+		for i, element := range l.Elements {
+			offset := int64(i) * element.layout.size
+			if i < len(t.offsets) {
+				offset = t.offsets[i]
+			}
+			if !add(element, element.layout, at+offset) {
+				return false
+			}
+		}
+		return l.Text == ""
+	}
+	ok := add(m.parseLiteral(&c, 0), t, 0)
+	return cells, ok
 }
 
 // Aliasee returns the symbol that an alias stands for, and any other symbol itself.
@@ -87,6 +123,14 @@ func (m *Module) Global(s *Symbol) *ir.Op {
 	c, kind, t := m.globalHead(s)
 	op := &ir.Op{Name: ir.Global}
 	op.Set("sym_name", ir.String(s.Name)).Set("size", ir.Int(t.size))
+	if s.Linkage() == "external" {
+		op.Set("declared", ir.Unit{})
+	} else if initial, ok := m.cells(c, t); ok {
+		op.Set("initial", initial)
+	}
+	if s.Local() {
+		op.Set("local", ir.Unit{})
+	}
 	if kind == "constant" {
 		op.Set("constant", ir.Unit{})
 	}

@@ -140,8 +140,11 @@ func (b *body) computation(opcode string) bool {
 		}
 	case opcode == "icmp":
 		b.keyword("samesign")
-		predicate := strings.TrimLeft(b.word(), "su")
-		b.define(b.binary(ir.Compare), ir.Bool).Set("predicate", ir.String(predicate))
+		predicate := b.word()
+		op := b.define(b.binary(ir.Compare), ir.Bool).Set("predicate", ir.String(strings.TrimLeft(predicate, "su")))
+		if strings.HasPrefix(predicate, "u") {
+			op.Set("unsigned", ir.Unit{})
+		}
 	case opcode == "fcmp":
 		b.define(b.binary(ir.Compute), ir.Bool).Set("operator", ir.String("compare"))
 	case arithmetic[opcode] != "" || operators[opcode] != "":
@@ -189,14 +192,18 @@ func (b *body) part(opcode string) {
 	for b.take(','); b.atType(); {
 		operands = append(operands, b.operand())
 	}
+	var offset int64
 	for extracts := strings.HasPrefix(opcode, "extract"); extracts; extracts = b.take(',') && isDigit(b.peek()) {
 		if i := b.number(); t.element != nil {
-			t = t.element
+			t, offset = t.element, offset+i*t.element.size
 		} else if 0 <= i && i < int64(len(t.fields)) {
-			t = t.fields[i]
+			t, offset = t.fields[i], offset+t.offsets[i]
 		}
 	}
-	b.define(b.emit(ir.Compute, operands...).Set("operator", ir.String(opcode)), t.name)
+	op := b.define(b.emit(ir.Compute, operands...).Set("operator", ir.String(opcode)), t.name)
+	if opcode == "extractvalue" {
+		op.Set("offset", ir.Int(offset)).Set("size", ir.Int(t.size))
+	}
 }
 
 func (b *body) phi() {

@@ -13,27 +13,45 @@ var linkages = []string{
 	"extern_weak", "linkonce_odr", "weak_odr", "external",
 }
 
+func (s *Symbol) atLinkage() cursor {
+	c := cursor{text: s.Text}
+	if s.Function {
+		c.word()
+	} else {
+		c.name()
+		c.take('=')
+	}
+	return c
+}
+
+// Linkage returns the symbol's linkage: "external" for a declaration, and "" for
+// an ordinary definition.
+func (s *Symbol) Linkage() string {
+	c := s.atLinkage()
+	switch word := c.word(); {
+	case s.Function && !s.Defined():
+		return "external"
+	case slices.Contains(linkages, word):
+		return word
+	}
+	return ""
+}
+
+// Local reports whether only the symbol's own module can name it.
+func (s *Symbol) Local() bool { return s.Linkage() == "internal" || s.Linkage() == "private" }
+
 // mergeable returns a symbol's text in a form that several extracts of one module
 // can each hold, and that a linker merges into one: otherwise they would clash over
 // an external definition, and each would have its own copy of a static variable.
 func (e *extraction) mergeable(s *Symbol) string {
-	c := cursor{text: s.Text}
-	switch {
-	case s.Defined():
-		c.word()
-	case s.Function:
-		return s.Text
-	default:
-		c.name()
-		c.take('=')
-	}
+	c := s.atLinkage()
 	head := s.Text[:c.at]
 	switch {
 	case e.renamed[s.Name] != "":
 		c.word()
 		return head + " weak_odr hidden" + s.Text[c.at:]
-	case !slices.Contains(linkages, c.peekWord()):
-		return head + " weak_odr " + s.Text[c.at:]
+	case s.Linkage() == "":
+		return head + " weak_odr" + s.Text[c.at:]
 	}
 	return s.Text
 }
@@ -43,7 +61,7 @@ func (e *extraction) renameStatics() {
 	file := fnv.New32a()
 	_, _ = file.Write([]byte(strings.Join(e.preamble, "\n"))) // a hash cannot fail
 	for name := range e.kept {
-		if s := e.symbols[name]; !s.Function && strings.Contains(s.Text, " = internal ") {
+		if s := e.symbols[name]; !s.Function && s.Linkage() == "internal" {
 			if _, kind, _ := e.globalHead(s); kind == "global" {
 				e.renamed[name] = fmt.Sprintf("%s_static_%x", name, file.Sum32())
 			}

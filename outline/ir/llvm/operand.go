@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"strconv"
+	"strings"
 
 	"omplens/outline/ir"
 )
@@ -59,6 +60,12 @@ func (b *body) wordValue(t *layout, depth int) *ir.Value {
 		return b.constant(ir.Undefined, "", t.name)
 	case isDigit(word[0]) || word[0] == '-' || word[0] == '+':
 		return b.constant(ir.Constant, word, t.name)
+	case strings.HasPrefix(word, "dereferenceable") && b.take('('):
+		b.extent = b.number()
+		b.take(')')
+	case word == "sret" && b.take('('):
+		b.extent = b.parseType(&b.cursor, 0).size
+		b.take(')')
 	case word == "align":
 		b.word()
 	case word == "getelementptr" || casts[word] || arithmetic[word] != "":

@@ -40,8 +40,17 @@ func Raise(in raise.Input) (*Unit, error) {
 		return nil, fmt.Errorf("reading the device module: %w", err)
 	}
 	u := &Unit{Unit: raise.NewUnit(in), host: host, device: device, thunks: map[string]bool{}, launched: map[string]bool{}}
-	u.Host = &symbols{module: host, raised: map[string]*ir.Op{}, rewrite: u.raiseConstructs}
+	u.Host = &symbols{module: host, raised: map[string]*ir.Op{}, rewrite: func(f *ir.Op) {
+		u.raiseConstructs(f)
+		u.lowerRuntime(host, f, nil)
+	}}
 	u.Device = &symbols{module: device, raised: map[string]*ir.Op{}, rewrite: func(f *ir.Op) { u.lowerRuntime(device, f, nil) }}
+
+	u.Exports, u.DeviceExports = exports(host), exports(device)
+	if list := host.Symbol("llvm.global_ctors"); list != nil {
+		u.Constructors = list.References()
+	}
+	u.SharedMemory = requiresSharedMemory(host)
 
 	// A function precedes its thunks, so each is known for one before its turn.
 	for _, s := range host.Symbols() {
@@ -89,8 +98,40 @@ func (t *symbols) Lookup(name string) *ir.Op {
 	if op.Body() != nil {
 		t.rewrite(op)
 		raise.Tidy(op)
+	} else if !op.Loc.Known() && !strings.HasPrefix(s.Name, "_Z") && t.module.Describes() {
+		// Clang describes every C function that is called, except its builtins.
+		op.Set("library", ir.Unit{})
 	}
 	return op
+}
+
+// exports leaves out inline functions and templates, which each user has for itself.
+func exports(module *llvm.Module) []string {
+	var names []string
+	for _, s := range module.Symbols() {
+		generated := strings.HasPrefix(s.Name, ".") || strings.HasPrefix(s.Name, "__omp_")
+		if !generated && slices.Contains([]string{"", "weak", "weak_odr", "common"}, s.Linkage()) {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}
+
+// requiresSharedMemory looks for the offload entry that registers a unit's
+// requirements.
+func requiresSharedMemory(host *llvm.Module) bool {
+	const registersRequirements, unifiedSharedMemory = 0x10, 0x8
+	return slices.ContainsFunc(host.Symbols(), func(s *llvm.Symbol) bool {
+		if s.Function || !strings.HasPrefix(s.Name, ".offloading.entry.") || strings.Contains(s.Name, entryPrefix) {
+			return false
+		}
+		entry := host.Initializer(s.Name)
+		kind, data := entry.At(3).Number, entry.At(7).Number
+		if len(entry.Elements) == 5 { // before LLVM 20
+			data = entry.At(4).Number
+		}
+		return kind&registersRequirements != 0 && data&unifiedSharedMemory != 0
+	})
 }
 
 // spelling returns a function's qualified name, without template arguments or parameters.
@@ -106,8 +147,7 @@ const entryPrefix = "__omp_offloading_"
 var entryName = regexp.MustCompile(`^` + entryPrefix + `[0-9a-f]+_[0-9a-f]+_(.+)_l\d+(?:_\d+)?$`)
 
 func isKernel(s *llvm.Symbol) bool {
-	return s.Defined() && strings.HasPrefix(s.Name, entryPrefix) && !strings.HasPrefix(s.Text, "define internal ") &&
-		entryName.MatchString(s.Name)
+	return s.Defined() && strings.HasPrefix(s.Name, entryPrefix) && !s.Local() && entryName.MatchString(s.Name)
 }
 
 // origin returns the symbol of the function that a kernel came from.

@@ -11,29 +11,21 @@ import (
 const (
 	mapTo          = 0x1
 	mapFrom        = 0x2
-	mapAlways      = 0x4
-	mapDelete      = 0x8
 	mapPointee     = 0x10 // the entry is a pointer and what it points to
 	mapParameter   = 0x20
 	mapReturn      = 0x40
 	mapPrivate     = 0x80
 	mapLiteral     = 0x100
 	mapImplicit    = 0x200
-	mapPresent     = 0x1000
 	mapAttach      = 0x4000
 	mapMemberShift = 48 // above this stands the parent's index, plus one
 )
 
-var mapFlags = map[int64]ir.MapFlags{
-	mapTo: ir.To, mapFrom: ir.From, mapAlways: ir.Always, mapDelete: ir.Delete, mapPresent: ir.Present, mapReturn: ir.UseDevice,
-	mapPointee: ir.Attach, mapAttach: ir.Attach | ir.OnlyAttach,
-}
-
 // entry is one row of a construct's tables.
 type entry struct {
-	bits int64
-	item *ir.Item
-	info *ir.Op
+	row, bits int64
+	item      *ir.Item
+	info      *ir.Op
 }
 
 // entries reads a construct's tables. New operations that they need go before anchor.
@@ -55,13 +47,14 @@ func (h *hostFunction) entries(c construct, anchor *ir.Op) []entry {
 			return constant.Result()
 		}
 		e := &entries[i]
-		e.bits = types.At(i).Number
+		e.row, e.bits = int64(i), types.At(i).Number
 		e.item = newItem(e.bits, h.host.Initializer(names.At(i).Symbol).Text)
-		if mapper := h.filled.at(c.mappers, int64(i)*wordSize); mapper != nil && mapper.Symbol() != "" {
-			e.item.Flags |= ir.Mapper
-		}
 		e.info = ir.NewOp(ir.MapInfo, anchor.Loc, element(c.bases, 0), element(c.begins, 0), element(c.sizes, sizes.At(i).Number))
 		e.info.Set("item", e.item).AddResult(ir.MapType)
+		if mapper := h.filled.at(c.mappers, int64(i)*wordSize); mapper != nil && mapper.Symbol() != "" {
+			e.item.Flags |= ir.Mapper
+			e.info.Set("mapper", ir.Symbol(mapper.Symbol()))
+		}
 	}
 	hideBookkeeping(entries)
 	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.bits&mapAttach != 0 && h.neverMapped(e.info.Operands[0]) })
@@ -98,11 +91,7 @@ func newItem(bits int64, label string) *ir.Item {
 	if names := ir.ParseDesignator(spelling, false).Names(); len(names) > 0 {
 		item.Variable.Name = names[0]
 	}
-	for bit, flag := range mapFlags {
-		if bits&bit != 0 {
-			item.Flags |= flag
-		}
-	}
+	item.Flags = ir.RuntimeFlags(bits)
 	lambdaCapture := bits&mapLiteral != 0 && bits&mapPointee != 0
 	item.Hidden = bits&mapAttach != 0 || lambdaCapture || item.Variable.Name == "" || strings.HasPrefix(label, ";unknown;unknown;")
 	return item

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"omplens/outline/ir"
-	"omplens/outline/ir/llvm"
 )
 
 // fork is a decoded start of a teams or a parallel region.
@@ -49,12 +48,12 @@ func decodeFork(call *ir.Op, filled stores) (fork, bool) {
 }
 
 // inline makes call a teams or parallel operation whose region is the callback's body.
-func (u *Unit) inline(module *llvm.Module, call *ir.Op, f fork, own *ownConstructs) {
-	s := module.Symbol(f.callback)
+func (u *Unit) inline(call *ir.Op, f fork, own *ownConstructs) {
+	s := u.device.Symbol(f.callback)
 	if s == nil || !s.Defined() {
 		return
 	}
-	callback := module.Function(s)
+	callback := u.device.Function(s)
 	block := callback.Body().Entry()
 	if len(block.Args) != len(f.arguments)+2 || !strings.HasPrefix(block.Args[0].Name, ".global_tid.") {
 		return
@@ -78,7 +77,7 @@ func (u *Unit) inline(module *llvm.Module, call *ir.Op, f fork, own *ownConstruc
 			inner = own
 		}
 	}
-	u.lowerRuntime(module, callback, inner)
+	u.lowerRuntime(u.device, callback, inner)
 	block.Args = nil
 	block.Insert(0, undefined)
 	ir.Substitute(callback, same)

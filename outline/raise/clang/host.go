@@ -13,6 +13,7 @@ import (
 const (
 	offloadPrefix = "__tgt_target_"
 	basesTable    = ".offload_baseptrs"
+	defaultDevice = -1
 	launchKernel  = "__tgt_target_kernel"
 )
 
@@ -26,6 +27,7 @@ type construct struct {
 	operation string
 	entry     string // of a kernel
 	oneTeam   bool
+	device    *ir.Value
 	nowait    bool
 	count     int64
 	// The tables, which have one element for each entry. Those that are constant are named.
@@ -59,6 +61,7 @@ func decode(call *ir.Op, filled stores) (construct, bool) {
 	default:
 		return c, false
 	}
+	c.device = args[1]
 	c.count, _ = table[0].Constant()
 	c.bases, c.begins, c.sizes, c.mappers = table[1], table[2], table[3], table[6]
 	c.constantSizes, c.types, c.names = table[3].Symbol(), table[4].Symbol(), table[5].Symbol()
@@ -94,6 +97,7 @@ func (u *Unit) raiseConstructs(function *ir.Op) {
 		if deferred {
 			h.raiseDeferred(call)
 		} else if c, ok := decode(call, h.filled); ok {
+			call.Loc = h.place(call)
 			h.raiseConstruct(c, call)
 			// A launch that succeeds skips the host's fallback.
 			becomeConstant(call, 0)
@@ -120,7 +124,6 @@ func (h *hostFunction) place(call *ir.Op) source.Pos {
 
 // raiseConstruct puts the construct's operation, and its maps, before anchor.
 func (h *hostFunction) raiseConstruct(c construct, anchor *ir.Op) {
-	anchor.Loc = h.place(anchor)
 	op := ir.NewOp(c.operation, anchor.Loc)
 	if c.nowait {
 		op.Set("nowait", ir.Unit{})
@@ -136,6 +139,9 @@ func (h *hostFunction) raiseConstruct(c construct, anchor *ir.Op) {
 		h.Data = append(h.Data, op)
 		return
 	}
+	if n, constant := c.device.Constant(); !constant || n != defaultDevice {
+		insertBefore(anchor, ir.NewOp(ir.OnDevice, anchor.Loc, c.device))
+	}
 	entries := h.entries(c, anchor)
 	for _, e := range entries {
 		insertBefore(anchor, e.info)
@@ -145,8 +151,34 @@ func (h *hostFunction) raiseConstruct(c construct, anchor *ir.Op) {
 		h.open[table] = op
 		h.Attach(op)
 		h.Data = append(h.Data, op)
+		h.raiseDeviceAddresses(table, entries)
 	} else if !h.joinKernel(op, c, entries) {
 		return
 	}
 	insertBefore(anchor, op)
+}
+
+// raiseDeviceAddresses replaces the loads by which use_device_ptr and
+// use_device_addr fetch what the runtime left in the table of bases.
+func (h *hostFunction) raiseDeviceAddresses(bases *ir.Value, entries []entry) {
+	if !slices.ContainsFunc(entries, func(e entry) bool { return e.bits&mapReturn != 0 }) {
+		return
+	}
+	for op := range h.op.All() {
+		if op.Name != ir.Load {
+			continue
+		}
+		if table, offset, _ := op.Operands[0].Base(); table == bases {
+			i := slices.IndexFunc(entries, func(e entry) bool { return e.row*wordSize == offset })
+			if i < 0 {
+				continue
+			}
+			// Where the base is the address of a pointer, the pointer's value is meant.
+			address := entries[i].info.Operands[0]
+			if entries[i].bits&mapPointee != 0 {
+				address = entries[i].info.Operands[1]
+			}
+			op.Become(ir.DeviceAddress, address)
+		}
+	}
 }

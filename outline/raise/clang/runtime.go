@@ -79,8 +79,10 @@ func (u *Unit) lowerRuntime(module *llvm.Module, function *ir.Op, own *ownConstr
 		case is("__kmpc_for_static_init") || is("__kmpc_distribute_static_init") || is("__kmpc_dispatch_next"):
 			loops.lower(call)
 		default:
-			if f, ok := decodeFork(call, filled); ok {
-				u.inline(module, call, f, own)
+			if module == u.host {
+				sequentialise(call, filled)
+			} else if f, ok := decodeFork(call, filled); ok {
+				u.inline(call, f, own)
 			}
 		}
 	}

@@ -7,6 +7,9 @@ import (
 	"omplens/outline/ir"
 )
 
+// entryOperand is the operand of a task's allocation that is its function.
+const entryOperand = 5
+
 // raiseDeferred raises a construct with nowait or depend. Clang fills the tables
 // as usual, copies them into a task, and calls the runtime from the task's thunk.
 func (h *hostFunction) raiseDeferred(alloc *ir.Op) {
@@ -33,7 +36,26 @@ func (h *hostFunction) raiseDeferred(alloc *ir.Op) {
 		}
 	}
 	h.thunks[thunk] = true
-	h.raiseConstruct(c, alloc)
+	// Only a construct with nowait passes its device; the thunk keeps any other's to itself.
+	unknown := ir.NewOp(ir.Undefined, alloc.Loc)
+	insertBefore(alloc, unknown)
+	if n, constant := c.device.Constant(); len(alloc.Operands) > entryOperand+1 {
+		c.device = alloc.Operands[entryOperand+1]
+	} else if !constant || n != defaultDevice {
+		c.device = unknown.AddResult(ir.Int64)
+	}
+	start := alloc
+	for _, op := range uses {
+		if op.Name == ir.Call && start == alloc {
+			start = op
+		}
+	}
+	c.nowait = c.nowait || strings.HasSuffix(alloc.Text("callee"), "_target_task_alloc")
+	if start.Text("callee") == taskWithDependences {
+		raiseDependences(start, start.Operands[3], start.Operands[4], h.filled)
+	}
+	start.Loc = h.place(alloc)
+	h.raiseConstruct(c, start)
 	for _, op := range append(uses, alloc) {
 		op.Become(ir.Undefined)
 	}
@@ -58,7 +80,6 @@ func (c *construct) takeTable(address *ir.Value) {
 // decodeThunk finds the runtime call behind a task. It fails for a user's own
 // task, which is a function like any other.
 func (h *hostFunction) decodeThunk(alloc *ir.Op) (c construct, thunk string, ok bool) {
-	const entryOperand = 5
 	if len(alloc.Operands) <= entryOperand {
 		return c, "", false
 	}

@@ -66,12 +66,9 @@ func (u *Unit) captured(entry string) []*ir.Variable {
 // localName recovers a variable's name from its value's, to which LLVM may have
 // added a number. The source decides, unless the declaration is in a macro.
 func (u *Unit) localName(value string, decl source.Pos) string {
-	if f := u.Sources(decl.File); f != nil {
-		r := u.Sources.Word(decl)
-		word := f.Text[f.Offset(r.Line, r.Column):f.Offset(r.EndLine, r.EndColumn)]
-		if suffix, ok := strings.CutPrefix(value, word); ok && strings.Trim(suffix, "0123456789") == "" && word != "" {
-			return word
-		}
+	word := u.Sources.Text(u.Sources.Word(decl))
+	if suffix, ok := strings.CutPrefix(value, word); ok && strings.Trim(suffix, "0123456789") == "" && word != "" {
+		return word
 	}
 	return value
 }

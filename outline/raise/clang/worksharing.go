@@ -80,8 +80,12 @@ func (w *worksharing) counterOf(b *ir.Block, lower *ir.Value) *ir.Value {
 func (w *worksharing) finish() {
 	region := w.function.Body()
 	for _, b := range region.Blocks {
-		if next := b.Successors(); len(next) == 2 && strings.HasPrefix(next[0].Name, "omp.dispatch.body") {
+		switch next := b.Successors(); {
+		case len(next) != 2:
+		case strings.HasPrefix(next[0].Name, "omp.dispatch.body"):
 			w.chunkLoops = append(w.chunkLoops, b)
+		case strings.HasPrefix(next[0].Name, "omp.precond.then"):
+			b.Terminator().Set("guard", ir.Unit{})
 		}
 	}
 	if len(w.chunkLoops) == 0 {
