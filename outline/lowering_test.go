@@ -100,7 +100,7 @@ func TestNestedRegionsLowerToOneKernel(t *testing.T) {
 	var entries []string
 	for _, r := range outline.Regions(read(t, deviceText(t, "nested.mlir"))) {
 		_, entry := assemble(t, outline.Executable(outline.Outline(r)))
-		entries = append(entries, entry[strings.Index(entry, "solve"):])
+		entries = append(entries, fileID.ReplaceAllString(entry, ""))
 	}
 	if want := []string{"solve__l25", "solve__l35"}; !slices.Equal(entries, want) {
 		t.Errorf("entries = %q", entries)
