@@ -2,7 +2,7 @@
 // accepts this in source. Every name and constant says to which side it belongs.
 module attributes {
   llvm.target_triple = "amdgcn-amd-amdhsa", omp.is_gpu = true, omp.is_target_device = true,
-  omp.requires = #omp<clause_requires reverse_offload>
+  omp.requires = #omp<clause_requires reverse_offload>, fir.target_cpu = "gfx90a"
 } {
   func.func private @host_report(!fir.ref<i32>)
 
