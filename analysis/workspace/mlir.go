@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"omplens/analysis"
@@ -66,7 +67,11 @@ func (w *Workspace) readMLIR(ctx context.Context, path string) (*ir.Op, error) {
 
 // archOf prefers the GPU that the module was made for, since its types and address spaces depend on it.
 func (w *Workspace) archOf(module *ir.Op) string {
-	return cmp.Or(module.Text("fir.target_cpu"), w.settings.Arch, device.DefaultArch)
+	usual := device.DefaultArch
+	if strings.HasPrefix(module.Text("llvm.target_triple"), "amdgcn") {
+		usual = device.DefaultAMDArch
+	}
+	return cmp.Or(module.Text("fir.target_cpu"), w.settings.Arch, usual)
 }
 
 func signatureOf(region outline.Region) analysis.Signature {
@@ -81,7 +86,15 @@ func signatureOf(region outline.Region) analysis.Signature {
 	}
 	parameters, results := outline.Signature(region)
 	for _, p := range parameters {
-		s.Parameters = append(s.Parameters, analysis.Parameter{Name: p.Name, Type: p.Type, In: true, Out: slices.Contains(results, p)})
+		s.Parameters = append(s.Parameters, analysis.Parameter{Name: p.Name, Type: p.Type, In: true})
+	}
+	// A component or a global can be a result without being a parameter.
+	for _, r := range results {
+		if i := slices.IndexFunc(s.Parameters, func(p analysis.Parameter) bool { return p.Name == r.Name }); i >= 0 {
+			s.Parameters[i].Out = true
+		} else {
+			s.Parameters = append(s.Parameters, analysis.Parameter{Name: r.Name, Type: r.Type, Out: true})
+		}
 	}
 	return s
 }

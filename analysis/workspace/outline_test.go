@@ -39,7 +39,7 @@ func TestOutlineC(t *testing.T) {
 func TestOutlineFortranAndItsMLIR(t *testing.T) {
 	t.Parallel()
 	dir := folder(t, map[string]string{"a.f90": `subroutine copy(u, v)
-  real :: u(8), v(8)
+  real :: u(8), v(:)
   !$omp target map(to: u) map(from: v)
   v(1) = u(1)
   !$omp end target
@@ -55,16 +55,21 @@ end subroutine
 		t.Errorf("the module does not define %s", kernel.Signature.Entry)
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "a.mlir"), []byte(texts[MLIR]), 0o600))
-	render(t, filepath.Join(dir, "a.mlir"), forms)
+	kernel, _ = render(t, filepath.Join(dir, "a.mlir"), forms)
+	if results := kernel.Signature.Results(); len(results) != 1 || results[0].Name != "v" {
+		t.Errorf("got results %+v", results)
+	}
 }
 
 func TestOutlineCustomSyntax(t *testing.T) {
 	t.Parallel()
 	dir := folder(t, map[string]string{
-		"good.mlir": "func.func @f() {\n  omp.target {\n    omp.terminator\n  }\n  return\n}\n",
-		"bad.mlir":  "func.func @f() {\n  nonsense\n}\n",
+		"good.mlir": `module attributes {llvm.target_triple = "amdgcn-amd-amdhsa", omp.is_gpu = true, omp.is_target_device = true} {
+func.func @f() { omp.target { omp.terminator }
+  return } }`,
+		"bad.mlir": "func.func @f() {\n  nonsense\n}\n",
 	})
-	render(t, filepath.Join(dir, "good.mlir"), map[Form][]string{Signature: {"kernel f:2"}, MLIR: {"omp.target"}})
+	render(t, filepath.Join(dir, "good.mlir"), map[Form][]string{Signature: {"kernel f:2"}, MLIR: {"omp.target"}, LLVM: {"amdgpu_kernel"}})
 	out, err := newWorkspace(t, Options{}).Outline(t.Context(), filepath.Join(dir, "bad.mlir"))
 	if must(t, err); !out.Incomplete() || !strings.Contains(out.Findings[0].Message, "nonsense") {
 		t.Errorf("got %+v", out.Findings)
