@@ -72,10 +72,9 @@ func (f *File) Name(it *ir.Item) string { return it.Name(f.Unit.Fortran()) }
 // typeName gives a C section the type of the array that it maps, such as double[n].
 func (k *Kernel) typeName(it *Item) string {
 	t := it.Type.Referent()
-	_, section := ir.CutSection(it.Spelling, false)
-	if _, length, ok := strings.Cut(section, ":"); ok && t != nil && t.Shape == ir.PointerShape && strings.Count(section, ":") == 1 {
+	if length := it.Length(); length != "" && t != nil && t.Shape == ir.PointerShape {
 		element, extents, _ := strings.Cut(t.Element.String(), "[")
-		return strings.TrimSuffix(fmt.Sprintf("%s[%s[%s", element, strings.TrimSpace(length), extents), "[")
+		return strings.TrimSuffix(fmt.Sprintf("%s[%s][%s", element, length, extents), "[")
 	}
 	if it.Capture == ir.ByCopy {
 		return strings.TrimPrefix(t.String(), "const ")

@@ -1,7 +1,9 @@
 package effect
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"omplens/outline/ir"
 )
@@ -52,6 +54,12 @@ func (b *body) item(construct, info *ir.Op) *Item {
 	}
 	if place.Type != nil && (place.IsDescriptor() || place.Type.Shape == ir.PointerShape && (it.Capture == ir.ByPointer || item.Name != it.Spelling)) {
 		place = place.Pointee()
+	}
+	if length := it.Length(); length != "" && !b.Fortran && place.Indirect && place.Type.Size > 0 {
+		if strings.ContainsAny(length, "+-/%?<>") {
+			length = "(" + length + ")"
+		}
+		item.Bytes = fmt.Sprintf("%d*%s", place.Type.Size, length)
 	}
 	for place.Type != nil && place.Type.Shape == ir.ArrayShape {
 		place.Type, place.Indirect = place.Type.Element, false

@@ -69,7 +69,7 @@ type Function struct {
 	Local        bool // only its own unit can name it
 	Library      bool // it is not the user's code
 	Pos          Pos
-	Parameters   int // they are the first registers
+	Parameters   []Class // they are the first registers
 	Registers    int
 	Constants    []Constant
 	Code         *Code // nil if it is only declared, or not worth following
@@ -141,6 +141,7 @@ type Item struct {
 	Flags            ir.MapFlags
 	Capture          ir.Capture
 	Implicit, Hidden bool
+	Bytes            string // the size of its storage in the words of its section, such as 8*n, or ""
 	Mapper           string // the function that maps it, if that is known
 	// Hops lead from the item's base to its Fortran descriptor, of DescriptorSize
 	// bytes: each but the last is the offset of a pointer to follow.

@@ -25,8 +25,8 @@ func (r *reducer) function(s *side, symbol string, op *ir.Op) *Function {
 		b := &body{reducer: r, Function: f, side: s, registers: map[*ir.Value]Register{}, constants: map[Constant]Register{}}
 		for _, v := range op.Body().Entry().Args {
 			b.register(v)
+			f.Parameters = append(f.Parameters, classOf(v.Type))
 		}
-		f.Parameters = f.Registers
 		f.Code = b.code(op.Body())
 	}
 	return f

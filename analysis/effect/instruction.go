@@ -6,6 +6,7 @@ type Instruction struct {
 	Op Op
 	// Class is that of the result, or of the value that is stored.
 	Class    Class
+	Atomic   bool
 	Result   Register
 	Operands []Register
 	// Number is the size of an access or an allocation, an offset's constant, or a flag.
@@ -31,7 +32,6 @@ type Op uint8
 const (
 	Unknown Op = iota // gives a value that is not followed
 	Opaque            // may do anything to what its operands reach
-	Move
 	Alloc
 	Load
 	Store

@@ -31,7 +31,7 @@ func (b *body) instruction(op *ir.Op) (Instruction, bool) {
 	case !known, op.Pure() && (len(op.Results) == 0 || b.register(op.Result()) < 0):
 		return in, false
 	}
-	in.Op, in.Operands = code, b.operands(op.Operands...)
+	in.Op, in.Operands, in.Atomic = code, b.operands(op.Operands...), op.Has("atomic")
 	if len(op.Results) > 0 && b.register(op.Result()) >= 0 {
 		in.Class, in.Result = classOf(op.Result().Type), b.register(op.Result())
 	}

@@ -24,8 +24,8 @@ func (g *Graph) Span(p poly.Poly, site *Site) (Span, bool) {
 		if l := guard.Site.Loop; l != nil && l.test != nil && l.test.Site == guard.Site {
 			continue
 		}
-		if limit, predicate := g.comparison(guard.Control); predicate == "ge" {
-			limits = append(limits, limit)
+		if limit, _ := g.comparison(guard.Control); limit.Is == poly.NotNegative {
+			limits = append(limits, limit.Poly)
 		}
 	}
 	used := make([]bool, len(limits))
@@ -35,9 +35,9 @@ func (g *Graph) Span(p poly.Poly, site *Site) (Span, bool) {
 		if c.Ends != nil || c.Condition == nil {
 			continue
 		}
-		limit, predicate := g.comparison(c)
+		limit, _ := g.comparison(c)
 		i := slices.IndexFunc(limits, limit.Equal)
-		exact = exact && predicate == "ge" && i >= 0 && (used[i] || g.isEntryTest(limit, site))
+		exact = exact && limit.Is == poly.NotNegative && i >= 0 && (used[i] || g.isEntryTest(limit.Poly, site))
 	}
 	return Span{Low: low.Times(-1), High: high, Exact: exact}, lowKnown && highKnown
 }

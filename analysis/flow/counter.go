@@ -59,49 +59,30 @@ func (g *Graph) Count(c *Counter) (poly.Poly, bool) {
 
 // tripCount solves the test of a sequential loop for its counter.
 func (g *Graph) tripCount(c *Counter) (poly.Poly, bool) {
-	slack, predicate := g.comparison(*c.Loop.test)
-	slope, rest, linear := slack.Linear(c.Var)
+	test, compares := g.comparison(*c.Loop.test)
+	slope, start, linear := test.Linear(c.Var)
 	step, constant := slope.Constant()
-	if predicate == "" || predicate == "eq" || !linear || !constant || step == 0 || g.changesIn(rest, c.Loop) {
+	if !compares || !linear || !constant || g.changesIn(start, c.Loop) {
 		return nil, false
 	}
-	if predicate == "ge" {
-		// The loop goes on while rest + step*k >= 0.
-		if step > 0 {
-			return nil, false
-		}
-		if n, ok := rest.Constant(); ok {
-			rest = poly.Const(max(n, step) - max(n, 0)%step)
-		}
-		rest = rest.Plus(-step)
-	}
-	count, exact := rest.Div(poly.Const(-step))
+	count, exact := poly.Condition{Poly: start, Is: test.Is}.Trips(step)
 	if c.Loop.testsLast {
 		count = count.Plus(1)
 	}
 	return count, exact
 }
 
-// comparison rewrites what a control says as difference >= 0, == 0 or != 0. The
-// predicate is "ge", "eq" or "ne", or "" if the condition is not an integer comparison.
-func (g *Graph) comparison(c Control) (difference poly.Poly, predicate string) {
+// comparison returns what a control says, if that is a comparison of integers.
+func (g *Graph) comparison(c Control) (poly.Condition, bool) {
 	n, holds := unwrap(c.Condition, c.Holds)
 	if !n.Is(ir.Compare) || holds == 0 {
-		return nil, ""
+		return poly.Condition{}, false
 	}
-	difference, predicate = g.Value(n.Inputs[0]).Sub(g.Value(n.Inputs[1])), n.Op.Text("predicate")
+	condition := poly.Compare(g.Value(n.Inputs[0]), n.Op.Text("predicate"), g.Value(n.Inputs[1]))
 	if holds < 0 {
-		predicate = ir.Negated(predicate)
+		condition = condition.Not()
 	}
-	switch predicate {
-	case "gt":
-		return difference.Plus(-1), "ge"
-	case "le":
-		return difference.Times(-1), "ge"
-	case "lt":
-		return difference.Times(-1).Plus(-1), "ge"
-	}
-	return difference, predicate
+	return condition, true
 }
 
 // unwrap sees through the casts, negations and tests against zero that carry a truth value.

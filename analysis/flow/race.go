@@ -123,13 +123,13 @@ func (g *Graph) pins(c Control, counter *Counter, depth int) bool {
 			return g.pins(Control{Condition: c.Condition, Site: c.Site, Holds: holds}, counter, depth+1)
 		})
 	}
-	difference, predicate := g.comparison(c)
-	if predicate != "ge" {
-		return predicate == "eq" && difference.Has(counter.Var)
+	test, _ := g.comparison(c)
+	if test.Is != poly.NotNegative {
+		return test.Is == poly.Zero && test.Has(counter.Var)
 	}
 	// The first or the last iteration can be picked by an inequality too.
 	count, _ := g.Count(counter)
-	slope, rest, _ := difference.Linear(counter.Var)
+	slope, rest, _ := test.Linear(counter.Var)
 	return slope.Equal(poly.Const(-1)) && atMost(rest, 0) || slope.Equal(poly.Const(1)) && atMost(rest.Add(count), 1)
 }
 

@@ -38,9 +38,6 @@ const (
 	evaluated
 )
 
-// maxTerms keeps a chain of products, as in a hash function, from growing without end.
-const maxTerms = 64
-
 // Symbol returns what v stands for.
 func (g *Graph) Symbol(v poly.Var) *Symbol { return &g.values.symbols[v] }
 
@@ -87,7 +84,7 @@ func (g *Graph) Value(n *Node) poly.Poly {
 		return g.unknown(n)
 	case unevaluated:
 		n.state = evaluating
-		if n.value = g.evaluate(n); len(n.value) > maxTerms || len(n.value) > 0 && len(n.value[0].Vars) > maxTerms {
+		if n.value = g.evaluate(n); n.value.Large() {
 			n.value = g.unknown(n)
 		}
 		n.state = evaluated

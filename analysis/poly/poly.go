@@ -97,22 +97,41 @@ func (p Poly) Mul(q Poly) Poly {
 
 // Div returns p / q if q divides p exactly.
 func (p Poly) Div(q Poly) (Poly, bool) {
-	var quotient Poly
-	for len(p) > 0 {
-		if len(q) == 0 || p[0].Coefficient%q[0].Coefficient != 0 {
-			return nil, false
+	quotient, remainder := p.DivRem(q)
+	return quotient, len(q) > 0 && len(remainder) == 0
+}
+
+// DivRem writes p as quotient*q + remainder, where q's first term divides no term of the remainder.
+func (p Poly) DivRem(q Poly) (quotient, remainder Poly) {
+	for len(p) > 0 && len(q) > 0 {
+		if t, divides := p[0].over(q[0]); divides {
+			quotient, p = quotient.Add(Poly{t}), p.Sub(q.timesTerm(t))
+		} else {
+			remainder, p = append(remainder, p[0]), p[1:]
 		}
-		t := Term{p[0].Coefficient / q[0].Coefficient, slices.Clone(p[0].Vars)}
-		for _, v := range q[0].Vars {
-			i := slices.Index(t.Vars, v)
-			if i < 0 {
-				return nil, false
-			}
-			t.Vars = slices.Delete(t.Vars, i, i+1)
-		}
-		quotient, p = quotient.Add(Poly{t}), p.Sub(q.timesTerm(t))
 	}
-	return quotient, len(q) > 0
+	return quotient, append(remainder, p...)
+}
+
+func (t Term) over(divisor Term) (Term, bool) {
+	if t.Coefficient%divisor.Coefficient != 0 {
+		return Term{}, false
+	}
+	quotient := Term{t.Coefficient / divisor.Coefficient, slices.Clone(t.Vars)}
+	for _, v := range divisor.Vars {
+		i := slices.Index(quotient.Vars, v)
+		if i < 0 {
+			return Term{}, false
+		}
+		quotient.Vars = slices.Delete(quotient.Vars, i, i+1)
+	}
+	return quotient, true
+}
+
+// Large reports whether p has grown past all use, as the chain of products in a hash function does.
+func (p Poly) Large() bool {
+	const mostTerms, highestDegree = 48, 8
+	return len(p) > mostTerms || len(p) > 0 && len(p[0].Vars) > highestDegree
 }
 
 // Equal reports whether p and q are the same polynomial.
@@ -201,7 +220,7 @@ func (p Poly) Sign() (sign int, known bool) {
 	sign = cmp.Compare(p[0].Coefficient, 0)
 	for _, t := range p {
 		outgrown := slices.ContainsFunc(p, func(higher Term) bool {
-			_, divides := Poly{{1, higher.Vars}}.Div(Poly{{1, t.Vars}})
+			_, divides := Term{1, higher.Vars}.over(Term{1, t.Vars})
 			return len(higher.Vars) > len(t.Vars) && cmp.Compare(higher.Coefficient, 0) == sign && divides
 		})
 		if cmp.Compare(t.Coefficient, 0) != sign && !outgrown {

@@ -6,10 +6,16 @@ import (
 
 	"omplens/analysis"
 	"omplens/analysis/flow"
+	"omplens/analysis/program"
 	"omplens/outline/ir"
 )
 
-var _ = define(analysis.Rule{Name: "unused-map", Severity: analysis.Warning, Run: unusedMap})
+var _ = define(analysis.Rule{Name: "unused-map", Severity: analysis.Warning, Run: unusedMap, Fault: program.UnusedMap, Word: unusedData})
+
+// unusedData is for the data constructs, whose uses may be anywhere in the program.
+func unusedData(f program.Fault) (analysis.Severity, string) {
+	return analysis.Warning, f.Name + " is mapped, but nothing uses it on the device; remove it from the clause"
+}
 
 func unusedMap(p *analysis.Pass) {
 	for _, k := range p.Kernels {

@@ -109,6 +109,15 @@ func (it *Item) Name(fortran bool) string {
 	return name
 }
 
+// Length returns the length of a C section of one dimension as the user wrote it, or "".
+func (it *Item) Length() string {
+	_, section := CutSection(it.Spelling, false)
+	if _, length, _ := strings.Cut(section, ":"); strings.Count(section, ":") == 1 && strings.HasPrefix(section, "[") && closing(section, 0) == len(section)-1 {
+		return strings.TrimSpace(strings.TrimSuffix(length, "]"))
+	}
+	return ""
+}
+
 // Designator returns the way from the item's variable to its storage.
 func (it *Item) Designator(fortran bool) Designator {
 	d := ParseDesignator(it.Spelling, fortran)

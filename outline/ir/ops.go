@@ -165,13 +165,6 @@ func (op *Op) Raised() bool {
 	return op.Pure() || op.IsTerminator()
 }
 
-// Negated returns the predicate of a [Compare] that holds exactly when this one does not.
-func Negated(predicate string) string {
-	return negations[predicate]
-}
-
-var negations = map[string]string{"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
-
 // IsTerminator reports whether op is one of the raised form's ways to end a block.
 func (op *Op) IsTerminator() bool {
 	switch op.Name {

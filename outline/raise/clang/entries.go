@@ -93,6 +93,9 @@ func newItem(bits int64, label string) *ir.Item {
 	}
 	item.Flags = ir.RuntimeFlags(bits)
 	lambdaCapture := bits&mapLiteral != 0 && bits&mapPointee != 0
+	if lambdaCapture {
+		item.Flags = ir.Attach | ir.OnlyAttach
+	}
 	item.Hidden = bits&mapAttach != 0 || lambdaCapture || item.Variable.Name == "" || strings.HasPrefix(label, ";unknown;unknown;")
 	return item
 }

@@ -1,0 +1,285 @@
+package program
+
+import (
+	"slices"
+
+	"omplens/analysis/poly"
+)
+
+// access is a read or a write, by the host or by the kernel that is running.
+type access struct {
+	pointer    value
+	size       poly.Poly
+	dimensions []dimension // of the loops that repeat it, innermost first
+	anywhere   bool        // its place in the object is not known
+	write      bool
+	atomic     bool
+	copied     bool // it reads plain bytes, of which some may be padding
+	// unseen marks a read that cannot witness a fault in the data, although it must stay in bounds.
+	unseen bool
+	// inexact means that its ends may not be reached, and holes that it surely skips some elements.
+	inexact, holes bool
+	// limits are the conditions on which it happens, within its kernel or its outermost loop.
+	limits []poly.Condition
+
+	when *assumption
+	site site
+}
+
+type dimension struct{ stride, count poly.Poly }
+
+// add repeats an access, and joins the dimensions that leave no gap between them.
+func (a *access) add(d dimension) {
+	if n, constant := d.count.Constant(); constant && n == 1 {
+		return
+	}
+	a.dimensions = append(slices.Clone(a.dimensions), d)
+	for i := 0; i < len(a.dimensions); i++ {
+		d := a.dimensions[i]
+		inner := slices.IndexFunc(a.dimensions, func(other dimension) bool { return other.stride.Mul(other.count).Equal(d.stride) })
+		switch slack, constant := a.size.Sub(d.stride).Constant(); {
+		case constant && slack >= 0:
+			a.size = a.size.Add(d.stride.Mul(d.count.Plus(-1)))
+		case inner >= 0 && inner != i:
+			a.dimensions[inner].count = a.dimensions[inner].count.Mul(d.count)
+		default:
+			continue
+		}
+		a.dimensions, i = slices.Delete(a.dimensions, i, i+1), -1
+	}
+}
+
+// footprint returns the distance from an access's first byte to just past its last.
+func (m *machine) footprint(a access) poly.Poly { return m.span(a).size() }
+
+func (m *machine) span(a access) span {
+	if a.anywhere {
+		return span{anywhere: true}
+	}
+	dimensions := slices.Clone(a.dimensions)
+	slices.SortStableFunc(dimensions, func(x, y dimension) int {
+		return int(flag(m.exceeds(x.stride, y.stride, largeSize)) - flag(m.exceeds(y.stride, x.stride, largeSize)))
+	})
+	s, run := span{low: a.pointer.n, origin: a.pointer.n}, a.size
+	for _, d := range dimensions {
+		if !m.notNegative(run.Sub(d.stride), largeSize) {
+			s.levels = append(s.levels, level{d.stride, run})
+		}
+		run = run.Add(d.stride.Mul(d.count.Plus(-1)))
+	}
+	s.high = s.low.Add(run)
+	return s
+}
+
+// touch makes an access by the instruction that is running.
+func (m *machine) touch(s *state, a access) {
+	o := a.pointer.obj
+	if o == nil || o.constant {
+		if o == nil && m.launch != nil && a.write {
+			m.launch.blind = true
+		}
+		return
+	}
+	mem := s.read(o)
+	if m.launch == nil {
+		for _, u := range m.unrollings {
+			u.touched[o] = true
+		}
+		if a.write && !mem.written {
+			m.change(s, o).written = true
+		}
+	}
+	// Most memory has nothing to do with the device.
+	concerned := len(mem.facts)+len(mem.mappings)+len(o.aliases)+len(s.tasks) > 0 || o.kind == anywhere
+	if !concerned && (m.launch == nil && !a.pointer.onDevice() || m.launch != nil && o.kind == private) {
+		return
+	}
+	a.when, a.site = s.assumed, m.site()
+	var start time
+	for w := m.sweep; w != nil; w = w.outer {
+		start = w.born
+	}
+	if m.launch != nil {
+		start = m.launch.born
+	}
+	if start != 0 {
+		for c := range s.assumed.since(start) {
+			a.limits = append(a.limits, c.Condition)
+		}
+	}
+	m.pass(s, a)
+}
+
+// pass hands an access to the loop that is being summarised, or else applies it.
+func (m *machine) pass(s *state, a access) {
+	if m.sweep != nil {
+		m.sweep.accesses = append(m.sweep.accesses, a)
+		return
+	}
+	bytes := m.span(a)
+	if n, constant := bytes.size().Constant(); constant && n <= 0 && !a.anywhere {
+		return
+	}
+	a.inexact = a.inexact || len(a.limits) > 0
+	m.touchAliases(s, a)
+	switch o := a.pointer.obj; {
+	case m.launch != nil && o.kind == private:
+		m.usePrivate(s, a, bytes)
+	case m.launch != nil && (a.pointer.onDevice() || o.kind == deviceOnly):
+		m.useOnDevice(s, a, bytes)
+	case m.launch != nil:
+		m.useHostAddress(s, a)
+	case a.pointer.onDevice():
+		m.report(s, o, a.when, Fault{Kind: DevicePointerOnHost, Name: a.site.name, At: a.site.step("", "").At, Witness: a.pointer.origin()})
+	default:
+		m.useOnHost(s, a, bytes)
+	}
+}
+
+// origin returns the step at which a device address was made.
+func (v value) origin() []Step {
+	if v.obj.kind == deviceOnly {
+		return []Step{v.obj.site.step("", "this allocates memory on the device")}
+	}
+	if c := v.via.clause; c != nil {
+		return []Step{c.step("this gives the device's address of " + c.Item.Name)}
+	}
+	return nil
+}
+
+// touchAliases drops what an access under another name may have made untrue.
+func (m *machine) touchAliases(s *state, a access) {
+	o, device := a.pointer.obj, m.launch != nil
+	if device && o.kind == anywhere {
+		m.launch.blind = true
+	}
+	for _, alias := range m.aliasesOf(s, o) {
+		for _, u := range m.unrollings {
+			u.touched[alias] = u.touched[alias] || !device
+		}
+		mem := s.read(alias)
+		m.excuse(mem)
+		if a.write && len(mem.facts)+len(mem.mappings) > 0 {
+			m.clear(s, alias, span{anywhere: true}, device, false)
+			m.noteWrite(s, alias, device)
+		}
+	}
+}
+
+// aliasesOf returns the other objects that may be the same memory as o.
+func (m *machine) aliasesOf(s *state, o *object) []*object {
+	if o.kind != anywhere {
+		return o.aliases
+	}
+	aliases := slices.Clone(o.aliases)
+	for mem := range s.all() {
+		if mem.obj != o && (mem.escaped || mem.obj.kind == anywhere || mem.obj.kind == foreign) {
+			aliases = append(aliases, mem.obj)
+		}
+	}
+	return aliases
+}
+
+func (m *machine) useOnHost(s *state, a access, bytes span) {
+	o := a.pointer.obj
+	m.checkTasks(s, use{obj: o, span: bytes, write: a.write}, a.site.step(a.site.name, "the host uses it here without waiting"))
+	if !a.write {
+		m.check(s, a, bytes, false)
+		return
+	}
+	m.clear(s, o, bytes, false, !a.inexact && !a.anywhere)
+	for _, p := range s.read(o).mappings {
+		if part := m.clip(bytes, p.span); m.overlap(bytes, p.span) == yes || m.isAll(p.span, o) {
+			m.add(s, o, fact{kind: deviceOld, span: part, site: a.site, bulk: m.isAll(p.span, o), mapped: p.span})
+		}
+	}
+	m.noteWrite(s, o, false)
+}
+
+func (m *machine) usePrivate(s *state, a access, bytes span) {
+	for _, device := range []bool{false, true} {
+		if a.write {
+			m.clear(s, a.pointer.obj, bytes, device, false)
+		} else {
+			m.check(s, a, bytes, device)
+		}
+	}
+}
+
+func (m *machine) useOnDevice(s *state, a access, bytes span) {
+	o, through := a.pointer.obj, a.pointer.via
+	if through == nil {
+		through = &via{}
+	}
+	by := m.launch.clauseFor(through.clause, o)
+	m.useInTask(s, use{obj: o, span: bytes, device: true, write: a.write, atomic: a.atomic, clause: by}, a.site.step(through.name, "a kernel uses it here without waiting"))
+	p, mapped := s.read(o).mappingOf(through.record)
+	if mapped {
+		p.record.use()
+		m.checkBounds(s, a, bytes, p)
+	}
+	switch {
+	case !a.write:
+		m.check(s, a, bytes, true)
+		return
+	case a.holes:
+		m.perforate(s, o, bytes)
+	default:
+		m.clear(s, o, bytes, true, !a.inexact && !a.anywhere)
+	}
+	if mapped {
+		m.add(s, o, fact{
+			kind: hostOld, span: m.clip(bytes, p.span), site: a.site, bulk: m.isAll(p.span, o), mapped: p.span,
+			blame: by, name: through.name, cause: StillMapped, kernel: m.launch.construct,
+		})
+	}
+	m.noteWrite(s, o, true)
+}
+
+// noteWrite records that one side's copy may differ from the other's.
+func (m *machine) noteWrite(s *state, o *object, device bool) {
+	for i, p := range s.read(o).mappings {
+		if !p.changed[flag(device)] {
+			m.change(s, o).mappings[i].changed[flag(device)] = true
+		}
+	}
+}
+
+// checkBounds reports a kernel's access that surely goes past the mapping that its pointer is into.
+func (m *machine) checkBounds(s *state, a access, bytes span, p mapping) {
+	o := a.pointer.obj
+	if a.inexact || s.read(o).uncertain || p.permanent() || m.covers(p.span, bytes) != no {
+		return
+	}
+	creator, name := p.creator, a.pointer.via.name
+	step := a.site.step(name, "the kernel goes past the section here")
+	for _, other := range s.read(o).mappings {
+		if other.record != p.record && m.overlap(other.span, bytes) == yes {
+			f := m.launch.clauseFor(a.pointer.via.clause, o).fault(SectionOverlap, SpansPieces, name)
+			f.Witness = []Step{creator.step("one piece is mapped here"), other.creator.step("and another here"), step}
+			m.report(s, o, a.when, f)
+			return
+		}
+	}
+	f := creator.fault(SectionBounds, Plain, "")
+	f.Witness = []Step{step}
+	m.report(s, o, a.when, f)
+}
+
+// useHostAddress reports a kernel's access through a pointer to what is known to be host memory.
+func (m *machine) useHostAddress(s *state, a access) {
+	o, through := a.pointer.obj, a.pointer.via
+	if o.kind != host || through == nil || through.clause == nil {
+		m.launch.blind = true
+		return
+	}
+	f := through.clause.fault(through.kind, through.cause, through.name)
+	f.Witness = []Step{a.site.step(through.name, "the kernel follows the host's pointer "+through.name+" here")}
+	if len(s.read(o).mappings) > 0 && f.Kind == ShallowCopy {
+		f.Cause = NotAttached
+	}
+	if o.site.unit != nil && len(o.aliases) == 0 {
+		f.Witness = append(f.Witness, o.site.step(o.site.name, "it points to host memory that is allocated here"))
+	}
+	m.report(s, o, a.when, f)
+}

@@ -1,0 +1,224 @@
+package program
+
+import (
+	"fmt"
+	"math"
+
+	"omplens/analysis/effect"
+	"omplens/analysis/poly"
+)
+
+// compute runs an instruction that only computes.
+func (m *machine) compute(s *state, in *effect.Instruction) value {
+	operand := func(i int) value { return m.get(in.Operands[i]) }
+	var v value
+	switch in.Op {
+	case effect.Offset:
+		v = operand(0).plus(poly.Const(in.Number))
+		for i := 1; i < len(in.Operands); i += 2 {
+			v = v.plus(m.number(operand(i)).Mul(operand(i + 1).n))
+		}
+	case effect.Add:
+		if v = operand(0); v.obj == nil {
+			v = operand(1).plus(v.n)
+		} else {
+			v = v.plus(m.number(operand(1)))
+		}
+	case effect.Sub:
+		v = m.subtract(operand(0), operand(1))
+	case effect.Mul:
+		v = m.multiply(m.number(operand(0)), m.number(operand(1)))
+	case effect.Div, effect.Rem:
+		v = m.divide(m.number(operand(0)), m.number(operand(1)), in.Op)
+	case effect.Compare:
+		return m.compare(operand(0), in.Text, operand(1), in.Number == 1)
+	case effect.Iterate:
+		return m.truth(poly.Compare(operand(1).n, "lt", operand(0).n))
+	case effect.Select:
+		return m.selectValue(s, m.condition(operand(0)), operand(1), operand(2))
+	case effect.Part:
+		return m.part(operand(0), in)
+	case effect.Compute:
+		return m.operate(s, in)
+	default:
+		return m.unknownOf(in.Class)
+	}
+	// Arithmetic here does not wrap round, so what would overflow is unknown.
+	n, constant := v.constant()
+	if v.n.Large() || constant && in.Class == effect.Narrow && (n > math.MaxInt32 || n < math.MinInt32) {
+		v.n = m.fresh().n
+	}
+	return v
+}
+
+// number returns a value as an integer. An object's own address is an unknown.
+func (m *machine) number(v value) poly.Poly {
+	if v.obj == nil {
+		return v.n
+	}
+	return m.content(v.obj.initial.epoch, epochKey{symbol: "address"}, 0).n.Add(v.n)
+}
+
+func (m *machine) subtract(a, b value) value {
+	switch {
+	case b.obj == nil:
+		return a.plus(b.n.Times(-1))
+	case a.obj == b.obj:
+		return value{n: a.n.Sub(b.n)}
+	}
+	return m.derived("distance", nil, m.number(a), m.number(b))
+}
+
+func (m *machine) multiply(a, b poly.Poly) value {
+	const largest = 1 << 56
+	for _, x := range a {
+		for _, y := range b {
+			if math.Abs(float64(x.Coefficient)*float64(y.Coefficient)) > largest {
+				return m.fresh()
+			}
+		}
+	}
+	return value{n: a.Mul(b)}
+}
+
+func (m *machine) divide(a, b poly.Poly, op effect.Op) value {
+	quotient, ok := m.quotient(a, b)
+	switch {
+	case !ok && op == effect.Rem:
+		v := m.derived("rem", nil, a, b)
+		x, _ := v.n.Var()
+		m.unknowns[x].index = true
+		return v
+	case !ok:
+		return m.derived("div", nil, a, b)
+	case op == effect.Div:
+		return value{n: quotient}
+	}
+	return value{n: m.afterSplits(a).Sub(quotient.Mul(b))}
+}
+
+func (m *machine) quotient(a, b poly.Poly) (poly.Poly, bool) {
+	x, constantA := a.Constant()
+	if y, constantB := b.Constant(); constantA && constantB && y != 0 {
+		return poly.Const(x / y), true
+	}
+	quotient, remainder := a.DivRem(b)
+	if len(b) > 0 && (len(remainder) == 0 || m.isBelow(remainder, b)) {
+		return quotient, true
+	}
+	return m.splitCounter(a, b)
+}
+
+// isBelow reports whether a sum of loop counters always lies from 0 up to below limit.
+func (m *machine) isBelow(p, limit poly.Poly) bool {
+	highest := p.Map(func(v poly.Var) poly.Poly {
+		if count := m.unknowns[v].count; count != nil {
+			return count.Plus(-1)
+		}
+		return poly.Of(v)
+	})
+	gap, constant := limit.Sub(highest).Constant()
+	return constant && gap > 0 && m.notNegative(p, 0) && !highest.Equal(p)
+}
+
+func (m *machine) compare(a value, predicate string, b value, unsigned bool) value {
+	equality := predicate == "eq" || predicate == "ne"
+	x, constantA := a.constant()
+	y, constantB := b.constant()
+	switch {
+	case a.obj != b.obj && equality && isDistinct(a.obj, b.obj):
+		return m.truth(poly.Compare(poly.Const(1), predicate, nil))
+	case a.obj != b.obj:
+		return m.truth(poly.Compare(m.derived("distance", nil, m.number(a), m.number(b)).n, predicate, nil))
+	case equality && constantB && (y == 0 || y == 1) && m.meaning(a).truth != nil:
+		if (predicate == "eq") == (y == 1) {
+			return a
+		}
+		return m.truth(m.condition(a).Not())
+	case unsigned && (constantA && x < 0 || constantB && y < 0):
+		// A negative number is a very large one.
+		if !constantA || !constantB || (x < 0) != (y < 0) {
+			a, b = integer(flag(constantA && x < 0)), integer(flag(constantB && y < 0))
+		}
+	case unsigned && !constantA && a.obj == nil && !m.notNegative(a.n, anySize):
+		return m.derived("unsigned "+predicate, nil, a.n, b.n)
+	}
+	return m.truth(poly.Compare(a.n, predicate, b.n))
+}
+
+func flag(set bool) int64 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// isDistinct reports whether two objects, or an object and none, cannot have one address.
+func isDistinct(a, b *object) bool {
+	known := func(o *object) bool { return o == nil || o.kind != anywhere && o.kind != foreign }
+	return known(a) && known(b) && (a == nil || b == nil || len(a.aliases) == 0 || len(b.aliases) == 0)
+}
+
+// selectValue takes a size that is clamped at 0 or 1 to be larger than that.
+func (m *machine) selectValue(s *state, c poly.Condition, a, b value) value {
+	verdict := decide(s, c)
+	isBound := func(v value) bool {
+		n, constant := v.constant()
+		return constant && -1 <= n && n <= 1
+	}
+	if verdict == 0 && isBound(a) != isBound(b) && (isBound(b) == (m.presume(c) > 0)) && (m.sweep == nil || !m.changesAfter(c.Poly, m.sweep.born)) {
+		verdict = m.presume(c)
+	}
+	switch {
+	case verdict > 0:
+		return a
+	case verdict < 0:
+		return b
+	case a.obj == nil && b.obj == nil && !a.equal(b):
+		return m.derived(fmt.Sprint("select", c.Is), nil, c.Poly, a.n, b.n)
+	}
+	j := merger{machine: m, a: s, b: s}
+	return j.values(a, b)
+}
+
+func (m *machine) part(whole value, in *effect.Instruction) value {
+	parts := shifted(m.meaning(whole).parts, in.Number, in.Numbers[0], 0)
+	if len(parts) == 1 && parts[0].size == in.Numbers[0] {
+		return parts[0].value
+	}
+	return m.unknownOf(in.Class)
+}
+
+// operate computes the operators on bits, and max and min.
+func (m *machine) operate(s *state, in *effect.Instruction) value {
+	if len(in.Operands) != 2 || in.Class != effect.Narrow && in.Class != effect.Wide {
+		return m.unknownOf(in.Class)
+	}
+	a, b := m.get(in.Operands[0]), m.get(in.Operands[1])
+	x, constantA := a.constant()
+	y, constantB := b.constant()
+	both := constantA && constantB
+	switch operator := in.Text; {
+	case operator == "max" || operator == "min":
+		return m.selectValue(s, poly.Compare(a.n, map[string]string{"max": "ge", "min": "le"}[operator], b.n), a, b)
+	case operator == "&" && both:
+		return integer(x & y)
+	case operator == "|" && both:
+		return integer(x | y)
+	case operator == "^" && both:
+		return integer(x ^ y)
+	case operator == ">>" && constantB && 0 <= y && y < 62 && x >= 0 && a.obj == nil:
+		return m.divide(a.n, poly.Const(1<<y), effect.Div)
+	case operator == "<<" && constantB && 0 <= y && y < 56:
+		return m.multiply(a.n, poly.Const(1<<y))
+	case operator == "^" && constantB && y == 1 && m.meaning(a).truth != nil:
+		return m.truth(m.condition(a).Not())
+	case operator == "&" && (constantA && x == 0 || constantB && y == 0):
+		return value{}
+	case operator == "&" && a.obj != nil:
+		return a.plus(m.derived("alignment", nil, m.number(a), b.n).n)
+	case operator == "&" || operator == "|" || operator == "^" || operator == ">>":
+		return m.derived(operator, nil, m.number(a), m.number(b))
+	}
+	return m.fresh()
+}

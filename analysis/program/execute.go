@@ -1,0 +1,249 @@
+package program
+
+import (
+	"slices"
+
+	"omplens/analysis/effect"
+	"omplens/analysis/poly"
+)
+
+// edge is control on its way to a block, with the values that it gives to registers there.
+type edge struct {
+	*state
+	to, from int32
+	bindings []binding
+}
+
+type binding struct {
+	register effect.Register
+	value
+}
+
+// A return is an edge to this block, which binds this register.
+const (
+	returned       = -1
+	returnRegister = -1
+)
+
+// lap is one pass through a loop's blocks, or through the code outside any loop.
+type lap struct {
+	*machine
+	code *effect.Code
+	loop int32
+	born time // of the loop's run
+
+	// test is the first block that could leave the loop, and stay the condition not to.
+	test    int32
+	tested  bool
+	stay    poly.Condition
+	decided bool
+	// leave makes the test fail, whatever it computes.
+	leave bool
+	// summary is set if the lap stands for all iterations at once.
+	summary *sweep
+
+	pending, exits []edge
+	back           *edge
+}
+
+// runCode runs a function's or a region's code, and returns the edge of its return.
+func (m *machine) runCode(s *state, code *effect.Code) (edge, bool) {
+	l := lap{machine: m, code: code}
+	l.run(edge{state: s})
+	if len(l.exits) == 0 || m.stop != running {
+		return edge{}, false
+	}
+	result := l.exits[0]
+	for _, other := range l.exits[1:] {
+		result = m.meet(result, other, code)
+	}
+	return result, true
+}
+
+// run takes each block once, in reverse postorder, so all paths to a block meet before it runs.
+func (l *lap) run(entry edge) {
+	l.pending = append(l.pending, entry)
+	for _, b := range l.code.Loops[l.loop].Order {
+		i := slices.IndexFunc(l.pending, func(e edge) bool { return e.to == b })
+		if i < 0 {
+			continue
+		}
+		e := l.pending[i]
+		l.pending = slices.Delete(l.pending, i, i+1)
+		if inner := l.code.Blocks[b].Loop; inner == l.loop {
+			l.block(e)
+		} else {
+			for _, exit := range l.runLoop(l.code, inner, e) {
+				l.follow(exit)
+			}
+		}
+		if l.stop != running {
+			l.back, l.exits = nil, nil
+			return
+		}
+		if len(l.pending) == 0 {
+			return
+		}
+	}
+}
+
+func (l *lap) leaves(to int32) bool {
+	return to == returned || !l.code.Contains(l.loop, l.code.Blocks[to].Loop)
+}
+
+// follow sends an edge on: to a later block, round the loop, or out of it.
+func (l *lap) follow(e edge) {
+	loop := &l.code.Loops[l.loop]
+	switch i := slices.IndexFunc(l.pending, func(other edge) bool { return other.to == e.to }); {
+	case l.leaves(e.to):
+		for _, r := range loop.Outputs {
+			if !slices.ContainsFunc(e.bindings, func(b binding) bool { return b.register == r }) {
+				e.bindings = append(e.bindings, binding{r, l.get(r)})
+			}
+		}
+		l.exits = append(l.exits, e)
+	case l.loop != 0 && e.to == loop.Order[0]:
+		if l.back != nil {
+			e = l.meet(*l.back, e, loop)
+		}
+		l.back = &e
+	case i >= 0:
+		l.pending[i] = l.meet(l.pending[i], e, &l.code.Blocks[e.to])
+	default:
+		l.pending = append(l.pending, e)
+	}
+}
+
+func (m *machine) get(r effect.Register) value {
+	if r >= 0 {
+		v := m.frame.registers[r]
+		v.n = m.afterSplits(v.n)
+		return v
+	}
+	if m.frame.Constants[-r-1].Unknown {
+		return m.fresh()
+	}
+	return m.frame.constants[-r-1]
+}
+
+func (m *machine) getAll(registers []effect.Register) []value {
+	values := make([]value, len(registers))
+	for i, r := range registers {
+		values[i] = m.get(r)
+	}
+	return values
+}
+
+func (l *lap) block(e edge) {
+	for _, b := range e.bindings {
+		l.frame.registers[b.register] = b.value
+	}
+	s, instructions := e.state, l.code.Blocks[e.to].Instructions
+	l.spend(s, len(instructions))
+	for i := range instructions {
+		in := &instructions[i]
+		if l.stop != running {
+			return
+		}
+		l.frame.at = in
+		if i == len(instructions)-1 {
+			l.terminate(s, e.to, in)
+			return
+		}
+		var result value
+		if s, result = l.execute(s, in); s == nil {
+			return
+		}
+		if in.Class != effect.Untracked && in.Op != effect.Store {
+			l.frame.registers[in.Result] = result
+		}
+	}
+}
+
+// spend counts steps, and gives up when there have been too many.
+func (m *machine) spend(s *state, steps int) {
+	const between = 1 << 14
+	m.steps += steps
+	switch {
+	case m.steps > mostSteps || m.steps%between < steps && m.ctx.Err() != nil:
+		m.stop = exhausted
+	case m.deadline != 0 && m.steps > m.deadline:
+		m.stop, m.abandoned = overdue, s
+	}
+}
+
+func (l *lap) terminate(s *state, from int32, in *effect.Instruction) {
+	switch in.Op {
+	case effect.Return:
+		e := edge{state: s, to: returned, from: from}
+		if len(in.Operands) > 0 {
+			e.bindings = []binding{{returnRegister, l.get(in.Operands[0])}}
+		}
+		l.follow(e)
+	case effect.Jump:
+		l.goTo(s, from, in.Successors[0], in.Operands)
+	case effect.Branch:
+		l.branch(s, from, in)
+	case effect.Switch:
+		l.switchOn(s, from, in)
+	default:
+	}
+}
+
+func (l *lap) goTo(s *state, from, to int32, operands []effect.Register) {
+	e := edge{state: s, to: to, from: from}
+	for i, r := range l.code.Blocks[to].Arguments {
+		e.bindings = append(e.bindings, binding{r, l.get(operands[i])})
+	}
+	l.follow(e)
+}
+
+func (l *lap) branch(s *state, from int32, in *effect.Instruction) {
+	c, next := l.condition(l.get(in.Operands[0])), [2]int32(in.Successors)
+	verdict, routine := decide(s, c), false
+	if fatal := l.code.Blocks[next[0]].Fatal; verdict == 0 && fatal != l.code.Blocks[next[1]].Fatal {
+		// The checks of a program that runs to its end all pass.
+		if verdict = 1; fatal {
+			verdict = -1
+		}
+	} else if l.loop != 0 && !l.tested && l.leaves(next[0]) != l.leaves(next[1]) && (!l.leave || from == l.test) {
+		if l.leaves(next[0]) {
+			c, next, verdict = c.Not(), [2]int32{next[1], next[0]}, -verdict
+		}
+		verdict, routine = l.testLoop(s, from, c, verdict)
+	} else if verdict == 0 && in.Number == 1 {
+		verdict = 1
+	} else if verdict == 0 && l.frame.Library {
+		verdict = l.presume(c) // the standard containers are not empty
+	}
+	if verdict != 0 {
+		l.goTo(s, from, next[(1-verdict)/2], in.Operands[1:])
+		return
+	}
+	other := l.fork(s)
+	l.assume(s, c, routine)
+	l.assume(other, c.Not(), routine)
+	l.goTo(s, from, next[0], in.Operands[1:])
+	l.goTo(other, from, next[1], in.Operands[1:])
+}
+
+func (l *lap) switchOn(s *state, from int32, in *effect.Instruction) {
+	v := l.get(in.Operands[0])
+	for i, next := range in.Successors[1:] {
+		c := poly.Condition{Poly: l.fresh().n}
+		if i < len(in.Numbers) {
+			c = poly.Condition{Poly: v.n.Plus(-in.Numbers[i]), Is: poly.Zero}
+		}
+		switch decide(s, c) {
+		case 1:
+			l.goTo(s, from, next, in.Operands[1:])
+			return
+		case 0:
+			taken := l.fork(s)
+			l.assume(taken, c, false)
+			l.assume(s, c.Not(), false)
+			l.goTo(taken, from, next, in.Operands[1:])
+		}
+	}
+	l.goTo(s, from, in.Successors[0], in.Operands[1:])
+}

@@ -1,0 +1,232 @@
+package program
+
+import (
+	"cmp"
+	"slices"
+
+	"omplens/analysis/effect"
+	"omplens/analysis/poly"
+)
+
+// fact says something of some bytes of one of an object's two copies.
+type fact struct {
+	kind factKind
+	span
+	born time
+	// site is the write that made the other copy newer.
+	site site
+	// blame is the item that has to change, if one is known yet, and name the data's name there.
+	blame *clause
+	name  string
+	cause Cause
+	// kernel is the one that wrote.
+	kernel *effect.Construct
+	// mapped is the mapping that it was made in. bulk is whether that is all of the
+	// object and the fact is still whole, so that an index from data may well fall in it.
+	mapped span
+	bulk   bool
+	// conditional is whether it holds only on some of the paths that have met, those that assumed when.
+	conditional bool
+	when        *assumption
+}
+
+type factKind uint8
+
+const (
+	hostOld   factKind = iota // the device has written since
+	clobbered                 // a copy back brought bad bytes
+	copiedOut                 // a copy back that nobody has needed yet
+
+	deviceOld // the host has written since
+	undefined // allocated and never written
+	holey     // the same, for some of the elements
+	lost      // copied from a hostOld that had left the device
+	copiedIn  // a copy that nobody has needed yet
+)
+
+func (k factKind) onDevice() bool { return k >= deviceOld }
+
+func (k factKind) isCopy() bool { return k == copiedIn || k == copiedOut }
+
+// mostFacts limits those of one object. The oldest goes first.
+const mostFacts = 32
+
+func (m *machine) add(s *state, o *object, f fact) {
+	if f.born == 0 {
+		f.born, f.when = m.tick(), s.assumed
+	}
+	mem := m.change(s, o)
+	mem.facts = slices.DeleteFunc(mem.facts, func(old fact) bool {
+		return old.kind == f.kind && (old.equal(f.span) && !old.kind.isCopy() && (old.conditional || old.when == f.when))
+	})
+	if len(mem.facts) >= mostFacts {
+		mem.facts[0].need()
+		mem.facts = slices.Delete(mem.facts, 0, 1)
+	}
+	mem.facts = append(mem.facts, f)
+}
+
+// need marks the copy that a fact stands for as having been of use.
+func (f fact) need() {
+	if f.kind.isCopy() {
+		f.blame.needed[flag(f.kind == copiedIn)] = true
+	}
+}
+
+// clear drops one side's facts about bytes that are overwritten. Unless that is
+// sure, or where the rest cannot be told, a copy of them counts as needed.
+func (m *machine) clear(s *state, o *object, cut span, device, sure bool) {
+	if !slices.ContainsFunc(s.read(o).facts, func(f fact) bool { return f.kind.onDevice() == device }) {
+		return
+	}
+	mem := m.change(s, o)
+	old := mem.facts
+	mem.facts = nil
+	for _, f := range old {
+		if f.kind.onDevice() != device {
+			mem.facts = append(mem.facts, f)
+			continue
+		}
+		left, exact := m.without(f.span, cut)
+		untouched := len(left) == 1 && left[0].equal(f.span)
+		if !untouched && (!exact || !sure) {
+			f.need()
+		}
+		for _, part := range left {
+			f.span, f.bulk = part, f.bulk && untouched
+			mem.facts = append(mem.facts, f)
+		}
+	}
+}
+
+// perforate notes a kernel's write to some of the elements of a span, which leaves the others undefined.
+func (m *machine) perforate(s *state, o *object, bytes span) {
+	var holes []fact
+	for _, f := range s.read(o).facts {
+		if f.kind == undefined && m.overlap(f.span, bytes) == yes {
+			f.kind, f.span = holey, m.clip(bytes, f.span)
+			holes = append(holes, f)
+		}
+	}
+	m.clear(s, o, bytes, true, false)
+	for _, f := range holes {
+		m.add(s, o, f)
+	}
+}
+
+// hits reports whether a read surely takes a byte of a fact, or all but surely.
+func (m *machine) hits(f fact, bytes span) bool {
+	switch answer := m.overlap(f.span, bytes); {
+	case answer != maybe:
+		return answer == yes
+	case f.anywhere || bytes.anywhere:
+		return f.bulk || !bytes.anywhere && len(bytes.levels) == 0 && m.covers(bytes, f.mapped) == yes
+	}
+	return len(bytes.levels) == 0 && m.covers(bytes, f.mapped) == yes || f.bulk && len(f.levels) == 0 && m.covers(f.span, f.mapped) == yes && m.covers(f.span, bytes) != no
+}
+
+// check reports a read of bad bytes on one side.
+func (m *machine) check(s *state, a access, bytes span, device bool) {
+	o := a.pointer.obj
+	for _, f := range slices.Backward(s.read(o).facts) {
+		switch {
+		case f.kind.onDevice() != device:
+		case f.kind.isCopy():
+			if m.overlap(f.span, bytes) != no {
+				f.need()
+			}
+		case a.unseen || f.kind == holey || !m.hits(f, bytes):
+		case f.conditional && !f.when.entails(a.when):
+		case f.kind == lost && f.kernel == m.launch.construct: // it starts from the same input each time
+		case f.cause == Undefined && (a.copied && !f.low.Equal(bytes.low) || f.anywhere || bytes.anywhere && !f.bulk):
+		case f.cause == Undefined && f.kind == clobbered && (a.inexact || len(a.limits) > 0):
+		default:
+			m.report(s, o, a.when, m.describe(f, a))
+		}
+	}
+}
+
+// entails reports whether a reader assumes nothing that the writer did not. If it
+// did, the two conditions might exclude each other in a way that we cannot see.
+func (writer *assumption) entails(reader *assumption) bool {
+	for r := range reader.since(0) {
+		found := false
+		for w := writer; w != nil && !found; w = w.next {
+			found = w == r || implies(w.Condition, r.Condition) > 0
+		}
+		if !found {
+			return false
+		}
+	}
+	return true
+}
+
+// describe returns the fault that it is to read a fact's bytes.
+func (m *machine) describe(f fact, a access) Fault {
+	name, reader := a.site.name, "the host"
+	if m.launch != nil {
+		reader = "a kernel"
+		if a.pointer.via != nil {
+			name = cmp.Or(m.nameAt(a.pointer, f.low), name)
+		}
+	}
+	if f.blame == nil {
+		f.blame, f.name = m.launch.clauseFor(a.pointer.via.item(), a.pointer.obj), name
+	}
+	kind := [...]Kind{
+		hostOld: StaleHostRead, lost: StaleHostRead, clobbered: ClobberedHostData, deviceOld: StaleDeviceRead, undefined: UninitializedDeviceRead,
+	}[f.kind]
+	fault := f.blame.fault(kind, f.cause, f.name)
+	name = cmp.Or(name, fault.Name)
+	written := cmp.Or(f.site.name, fault.Name)
+	switch kind {
+	case StaleHostRead:
+		fault.Witness = []Step{f.site.step(written, "a kernel writes "+written+" here"), a.site.step(name, reader+" gets the host's old "+name+" here")}
+	case StaleDeviceRead:
+		fault.Witness = []Step{f.site.step(written, "the host writes "+written+" here"), a.site.step(name, "the kernel reads the device's old "+name+" here")}
+	case UninitializedDeviceRead:
+		fault.Witness = []Step{a.site.step(name, "the kernel reads "+name+" here, before anything has written it")}
+	default:
+		if f.cause != Undefined {
+			fault.Witness = []Step{f.site.step(written, "the host writes "+written+" here, after it was mapped")}
+		}
+		fault.Witness = append(fault.Witness, a.site.step(name, reader+" gets the damaged "+name+" here"))
+	}
+	if p := f.blame.MappedAt; f.cause == CopiesNothing && p.Known() {
+		fault.Witness = append(fault.Witness, Step{At: p, Message: "it is already mapped here"})
+	}
+	return fault
+}
+
+func (v *via) item() *clause {
+	if v == nil {
+		return nil
+	}
+	return v.clause
+}
+
+// nameAt names the member of a record that a kernel's pointer leads to at an offset.
+func (m *machine) nameAt(pointer value, offset poly.Poly) string {
+	through := pointer.via
+	if through.clause == nil || through.name != through.clause.Item.Name {
+		return through.name
+	}
+	return through.clause.memberAt(offset)
+}
+
+// inherit gives a copy of some bytes the faults that they have on one side.
+func (m *machine) inherit(s *state, to, from value, size poly.Poly, device bool) {
+	source := spanOf(from, size)
+	for _, f := range s.read(from.obj).facts {
+		if f.kind.onDevice() != device || f.kind.isCopy() || m.overlap(f.span, source) != yes {
+			continue
+		}
+		if f.blame == nil {
+			f.blame = m.launch.clauseFor(from.via.item(), from.obj)
+		}
+		by := to.n.Sub(from.n)
+		f.span = m.clip(f.span, source)
+		f.low, f.high, f.origin, f.mapped = f.low.Add(by), f.high.Add(by), f.origin.Add(by), spanOf(to, size)
+		m.add(s, to.obj, f)
+	}
+}

@@ -1,0 +1,177 @@
+package program
+
+import (
+	"slices"
+
+	"omplens/analysis/effect"
+)
+
+// reachable returns the objects that some pointers lead to, directly or not.
+func (m *machine) reachable(s *state, pointers ...value) []*object {
+	var objects []*object
+	seen := map[*object]bool{nil: true}
+	add := func(o *object) {
+		if !seen[o] && !o.constant && !o.dead {
+			seen[o], objects = true, append(objects, o)
+		}
+	}
+	for _, p := range pointers {
+		add(p.obj)
+	}
+	for i := 0; i < len(objects); i++ {
+		mem := s.read(objects[i])
+		for _, c := range mem.cells {
+			add(c.obj)
+		}
+		for _, p := range mem.spill {
+			add(p.obj)
+		}
+		for _, alias := range objects[i].aliases {
+			add(alias)
+		}
+		known := len(objects)
+		for _, v := range mem.epoch.values {
+			add(v.obj)
+		}
+		slices.SortFunc(objects[known:], func(a, b *object) int { return a.slot - b.slot })
+	}
+	return objects
+}
+
+// excuse keeps the rules on wasted maps quiet about memory that may be used in ways that we cannot see.
+func (m *machine) excuse(mem *memory) {
+	for _, p := range mem.mappings {
+		p.use()
+	}
+	for _, f := range mem.facts {
+		f.need()
+	}
+}
+
+// forgetMappings gives up all that is known of an object's copy on the device.
+func (m *machine) forgetMappings(s *state, o *object) {
+	for _, u := range m.unrollings {
+		u.touched[o] = true
+	}
+	if mem := s.read(o); mem.uncertain && len(mem.mappings)+len(mem.facts) == 0 || o.kind == private {
+		return
+	}
+	mem := m.change(s, o)
+	m.excuse(mem)
+	mem.mappings = slices.DeleteFunc(mem.mappings, func(p mapping) bool { return !p.permanent() })
+	mem.uncertain, mem.facts, mem.missed = len(mem.mappings) == 0, nil, nil
+	for i := range mem.mappings {
+		p := &mem.mappings[i]
+		p.attached, p.anyAttached, p.changed = nil, true, [2]bool{true, true}
+	}
+}
+
+// escape notes that code that we cannot see may know an address, and so all that it leads to.
+func (m *machine) escape(s *state, o *object) {
+	if s.read(o).escaped {
+		return
+	}
+	for _, o := range m.reachable(s, value{obj: o}) {
+		if !s.read(o).escaped {
+			m.change(s, o).escaped = true
+		}
+	}
+}
+
+// overwrite notes that host code that we do not follow may have read and written some of an object.
+func (m *machine) overwrite(s *state, address value, size int64) {
+	o := address.obj
+	offset, _, placed := extent(address, nil)
+	if !placed || size == 0 {
+		size = endless
+	}
+	mem := s.read(o)
+	first, end := mem.within(offset, size)
+	for _, c := range slices.Clone(mem.cells[first:end]) {
+		if c.obj != nil {
+			m.escape(s, c.obj)
+		}
+	}
+	m.blurBytes(s, o, offset, size)
+	m.change(s, o).written = true
+	for _, u := range m.unrollings {
+		u.touched[o] = true
+	}
+	m.excuse(s.read(o))
+	m.clear(s, o, span{anywhere: true}, address.onDevice(), false)
+	m.noteWrite(s, o, address.onDevice())
+}
+
+// callHarmless stands for a function of the system's, which runs no construct unless it is given one to call.
+func (m *machine) callHarmless(s *state, arguments []value, in *effect.Instruction) {
+	if slices.ContainsFunc(arguments, func(v value) bool { return v.obj != nil && m.offloading[v.obj.function] }) {
+		m.callUnknown(s, arguments, true)
+		return
+	}
+	for i, v := range arguments {
+		if v.obj == nil || v.obj.constant {
+			continue
+		}
+		var size int64
+		if in.More != nil && i < len(in.Numbers) {
+			size = in.Numbers[i]
+		}
+		if m.launch != nil {
+			m.launch.blind = true
+		}
+		m.overwrite(s, v, size)
+		if size == 0 {
+			m.escape(s, v.obj)
+		}
+	}
+}
+
+// callUnknown stands for code that may do anything with what it can reach. If it
+// may be the program's own, that includes the globals.
+func (m *machine) callUnknown(s *state, arguments []value, own bool) {
+	if m.launch != nil {
+		for _, o := range m.reachable(s, arguments...) {
+			m.launch.blind = m.launch.blind || o.kind != private
+			m.blurBytes(s, o, 0, endless)
+		}
+		m.launch.blind = m.launch.blind || own || m.options.Partial
+		return
+	}
+	if own || m.options.Partial {
+		m.blind = true
+		for _, g := range m.instantiated {
+			if own || !g.Local {
+				arguments = append(arguments, value{obj: m.objects[g]})
+			}
+		}
+	}
+	for mem := range s.all() {
+		if mem.escaped || mem.obj.kind == anywhere {
+			arguments = append(arguments, value{obj: mem.obj})
+		}
+	}
+	for _, o := range m.reachable(s, arguments...) {
+		m.forgetMappings(s, o)
+		m.overwrite(s, value{obj: o}, 0)
+		m.change(s, o).escaped = true
+	}
+	s.tasks = nil
+}
+
+// skip stands for a function that we have, but do not run.
+func (m *machine) skipCall(s *state, f *function, arguments []value) {
+	if m.launch != nil {
+		m.callUnknown(s, arguments, true)
+		return
+	}
+	for _, g := range m.globalsOf(f) {
+		arguments = append(arguments, value{obj: m.globalObject(g)})
+	}
+	for _, o := range m.reachable(s, arguments...) {
+		if m.offloading[f] {
+			m.forgetMappings(s, o)
+			s.tasks = nil
+		}
+		m.overwrite(s, value{obj: o}, 0)
+	}
+}

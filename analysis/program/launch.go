@@ -1,0 +1,196 @@
+package program
+
+import (
+	"slices"
+
+	"omplens/analysis/effect"
+	"omplens/analysis/poly"
+	"omplens/outline/ir"
+)
+
+// launch is a kernel that is running.
+type launch struct {
+	construct *effect.Construct
+	entries   []*entry
+	born      time
+	// holders gives the item of each private copy.
+	holders map[*object]*clause
+	// blind is whether the kernel has done something that could not be followed.
+	blind bool
+}
+
+// clauseFor returns the kernel's own item for an object that it reached through c.
+func (l *launch) clauseFor(c *clause, o *object) *clause {
+	if c != nil && c.Construct == l.construct && !c.Item.Hidden {
+		return c
+	}
+	if i := slices.IndexFunc(l.entries, func(e *entry) bool { return e.begin.obj == o && !e.Item.Hidden }); i >= 0 {
+		return l.entries[i].clause
+	}
+	name := o.site.name
+	if c != nil {
+		name = c.Item.Name
+	}
+	return &clause{Transfer: Transfer{Construct: l.construct, Item: &effect.Item{Name: name, Range: l.construct.Range, Implicit: true}}}
+}
+
+func (m *machine) runKernel(s *state, c *effect.Construct, entries []*entry) *state {
+	l := &launch{construct: c, entries: entries, holders: map[*object]*clause{}}
+	arguments := make([]value, len(c.Items))
+	for i, e := range entries[:len(c.Items)] {
+		arguments[i] = m.argument(s, e, l)
+	}
+	l.born, m.launch = m.tick(), l
+	assumed := s.assumed
+	after, _ := m.invoke(m.fork(s), &function{c.Kernel, m.frame.unit, true}, arguments)
+	if after != nil {
+		s, after.assumed = after, assumed
+	}
+	if l.blind || after == nil {
+		m.forgetKernel(s, arguments)
+	}
+	m.launch = nil
+	for o := range l.holders {
+		m.discard(s, o)
+	}
+	if m.stop != running {
+		return nil
+	}
+	return s
+}
+
+// argument returns what a kernel is given for an entry.
+func (m *machine) argument(s *state, e *entry, l *launch) value {
+	isDescriptor := len(e.Item.Hops) == 1 && e.pointer.equal(e.base) && e.base.obj != nil
+	switch {
+	case e.Item.Capture == ir.NotPassed:
+		return value{}
+	case isDescriptor && !slices.ContainsFunc(s.read(e.base.obj).mappings, func(p mapping) bool { return m.overlap(p.span, spanOf(e.base, poly.Const(1))) == yes }):
+		descriptor := m.privateCopy(s, e, e.base, poly.Const(e.Item.DescriptorSize), l)
+		m.store(s, descriptor, wordSize, m.translate(s, e, m.load(s, e.base, wordSize, effect.Pointer)))
+		return descriptor
+	case isDescriptor:
+		holder := &entry{clause: e.clause, begin: e.base, flags: ir.OnlyAttach}
+		m.lookUp(s, holder)
+		return m.translate(s, holder, e.base)
+	case e.Item.Capture == ir.ByCopy:
+		return m.privateCopy(s, e, e.base, e.size, l)
+	case e.flags&ir.Attach != 0 && e.Item.Capture == ir.ByPointer:
+		return m.translate(s, e, m.load(s, e.base, wordSize, effect.Pointer))
+	case e.Item.Clause == "has_device_addr" && e.base.obj != nil && !e.base.onDevice():
+		m.lookUp(s, e)
+	}
+	return m.translate(s, e, e.base)
+}
+
+// privateCopy makes a kernel's own copy of a variable. It is as stale as the host's was.
+func (m *machine) privateCopy(s *state, e *entry, from value, size poly.Poly, l *launch) value {
+	to := value{obj: m.newObject(private)}
+	l.holders[to.obj] = e.clause
+	n, constant := size.Constant()
+	if from.obj == nil {
+		m.store(s, to, wordSize, from) // it is the value itself, such as an array's extent
+		return to
+	}
+	m.touch(s, access{pointer: from, size: size, unseen: true})
+	m.inherit(s, to, from, size, false)
+	m.copyCells(s, to, from, size)
+	if constant && n <= wordSize && len(s.read(to.obj).cells) == 0 && len(e.Item.Members) == 0 && e.Item.Clause != "is_device_ptr" {
+		m.store(s, to, n, m.load(s, from, n, effect.Wide))
+	} else if source := s.read(from.obj); len(from.n) == 0 {
+		m.change(s, to.obj).epoch = source.epoch
+	}
+	// The runtime translates the pointers that a lambda captures.
+	for _, other := range l.entries {
+		if other.pointer.obj == from.obj && other != e && m.overlap(spanOf(from, size), spanOf(other.pointer, poly.Const(wordSize))) == yes {
+			pointer := m.translate(s, other, m.load(s, other.pointer, wordSize, effect.Pointer))
+			if pointer.via != nil && !pointer.via.device {
+				pointer.via.clause, pointer.via.name = e.clause, e.memberAt(other.pointer.n)
+			}
+			m.store(s, to.plus(other.pointer.n.Sub(from.n)), wordSize, pointer)
+		}
+	}
+	return to
+}
+
+// onDevice returns the device's value of a pointer that a kernel has loaded.
+func (m *machine) onDevice(s *state, address, pointer value) value {
+	holder := address.obj
+	if holder == nil || pointer.obj.kind == private || pointer.obj.constant {
+		return pointer
+	}
+	if c := m.launch.holders[holder]; c != nil && pointer.via == nil {
+		pointer.via = &via{clause: c, name: c.memberAt(address.n.Add(c.origin)), kind: ShallowCopy}
+		if len(c.Item.Members) == 0 {
+			pointer.via.kind, pointer.via.cause = UnmappedPointer, NotTranslated
+		}
+	}
+	if holder.kind == private || pointer.onDevice() && pointer.obj.kind == deviceOnly {
+		return pointer
+	}
+	var p mapping
+	mapped := false
+	if address.onDevice() {
+		p, mapped = s.read(holder).mappingOf(address.via.record)
+	}
+	offset, placed := address.n.Constant()
+	if i := slices.IndexFunc(p.attached, func(c cell) bool { return c.offset == offset }); placed && i >= 0 && !(pointer.onDevice() && p.changed[1]) {
+		return p.attached[i].value
+	}
+	if pointer.onDevice() {
+		return pointer
+	}
+	if mapped && !p.anyAttached && (placed || len(p.attached) == 0) {
+		c := p.creator
+		if c.Construct == nil {
+			c = m.launch.clauseFor(nil, holder) // a declare target pointer
+		}
+		pointer.via = &via{clause: c, name: p.creator.memberAt(address.n), kind: ShallowCopy}
+		if len(p.creator.Item.Members) == 0 && p.size().Equal(poly.Const(wordSize)) {
+			pointer.via.kind = UnmappedPointer
+		}
+		return pointer
+	}
+	// It may have been attached.
+	pointer.via = &via{device: true}
+	if mappings := s.read(pointer.obj).mappings; len(mappings) == 1 {
+		pointer.via.record, pointer.via.clause, pointer.via.name = mappings[0].record, mappings[0].creator, mappings[0].creator.Item.Name
+	} else if len(mappings) > 1 {
+		m.launch.blind = true
+	}
+	return pointer
+}
+
+// followCopied gives the pointers in a kernel's copy of a record their values on the device.
+func (m *machine) followCopied(s *state, to, from value, size poly.Poly) {
+	offset, bytes, placed := extent(to, size)
+	if !placed || to.obj.kind != private {
+		return
+	}
+	mem := m.change(s, to.obj)
+	first, end := mem.within(offset, bytes)
+	for i := first; i < end; i++ {
+		if c := &mem.cells[i]; c.obj != nil {
+			c.value = m.onDevice(s, from.plus(poly.Const(c.offset-offset)), c.value)
+		}
+	}
+}
+
+// forgetKernel gives up what is known of the device's copy of all that a kernel can reach.
+func (m *machine) forgetKernel(s *state, arguments []value) {
+	for _, e := range m.launch.entries {
+		arguments = append(arguments, e.begin)
+	}
+	for mem := range s.all() {
+		if slices.ContainsFunc(mem.mappings, mapping.permanent) {
+			arguments = append(arguments, value{obj: mem.obj})
+		}
+	}
+	for _, o := range m.reachable(s, arguments...) {
+		for _, o := range append([]*object{o}, m.aliasesOf(s, o)...) {
+			m.excuse(s.read(o))
+			m.clear(s, o, span{anywhere: true}, true, false)
+			m.noteWrite(s, o, true)
+		}
+	}
+}

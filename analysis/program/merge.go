@@ -1,0 +1,206 @@
+package program
+
+import (
+	"slices"
+)
+
+// merger joins the states of two paths that meet.
+type merger struct {
+	*machine
+	a, b   *state
+	parted time
+	// blurred is whether the result knows less about some mapping than either did.
+	blurred bool
+}
+
+// variant says at which choice a run departs from the first, and how.
+type variant struct{ at, option int }
+
+// choose returns 0, or the option that this run is to try here. The first run
+// notes the options, once for each place.
+func (m *machine) choose(place any, options ...int) int {
+	m.choices++
+	if m.choices == m.variant.at {
+		m.departed = m.tick()
+		return m.variant.option
+	}
+	if !m.chosen[place] {
+		m.chosen[place] = true
+		for _, option := range options {
+			m.variants = append(m.variants, variant{m.choices, option})
+		}
+	}
+	return 0
+}
+
+// meet returns the one edge that stands for two that go to the same place.
+func (m *machine) meet(a, b edge, place any) edge {
+	j := merger{machine: m, a: a.state, b: b.state}
+	met := edge{to: a.to, from: a.from, state: m.fork(a.state), bindings: slices.Clone(a.bindings)}
+	m.fork(b.state) // so that neither changes what they now share
+	met.assumed, j.parted = parting(a.assumed, b.assumed)
+	met.offloaded = max(a.offloaded, b.offloaded)
+	for _, other := range b.bindings {
+		if i := slices.IndexFunc(met.bindings, func(x binding) bool { return x.register == other.register }); i >= 0 {
+			met.bindings[i].value = j.values(met.bindings[i].value, other.value)
+		} else {
+			met.bindings = append(met.bindings, other)
+		}
+	}
+	for _, o := range differences(a.state, b.state) {
+		j.memory(met.state, o)
+	}
+	met.tasks = slices.DeleteFunc(slices.Clone(a.tasks), func(t *task) bool { return !slices.Contains(b.tasks, t) })
+	if !j.blurred || m.sweep != nil || m.launch != nil {
+		return met
+	}
+	// A branch with a construct in it is surely meant to run. One without may only guard against the impossible.
+	var options []int
+	for i, side := range []edge{a, b} {
+		if side.offloaded > j.parted || met.offloaded < j.parted {
+			options = append(options, i+1)
+		}
+	}
+	return []edge{met, a, b}[m.choose(place, options...)]
+}
+
+// values returns a value that stands for two. A pointer that may be null is taken not to be.
+func (j *merger) values(a, b value) value {
+	switch {
+	case a.equal(b) || a.obj != nil && b.obj == nil:
+		return a
+	case a.obj == nil && b.obj != nil:
+		return b
+	case a.obj == b.obj && a.onDevice() == b.onDevice():
+		a.n = j.fresh().n
+		j.unknowns[len(j.unknowns)-1].index = a.obj != nil
+		return a
+	}
+	j.blurred = j.blurred || len(j.a.read(a.obj).mappings)+len(j.b.read(b.obj).mappings) > 0
+	return j.oneOf([]value{a, b}, j.a, j.b)
+}
+
+// mostAliases limits the objects that one pointer may stand for. Past it, it may be anywhere.
+const mostAliases = 64
+
+// oneOf returns a pointer to a new object, which may be any of the candidates'.
+// It is known to be unmapped host memory if they all are.
+func (m *machine) oneOf(candidates []value, states ...*state) value {
+	v := value{obj: m.newObject(host), n: candidates[0].n, via: candidates[0].via}
+	mem := v.obj.initial
+	for _, c := range candidates {
+		for _, o := range append([]*object{c.obj}, c.obj.aliases...) {
+			if !o.dead && !slices.Contains(v.obj.aliases, o) && (o == c.obj || o.born < c.obj.born) {
+				v.obj.aliases = append(v.obj.aliases, o)
+			}
+		}
+		if c.obj.kind != host {
+			v.obj.kind = anywhere
+		}
+		for _, s := range states {
+			other := s.read(c.obj)
+			mem.uncertain = mem.uncertain || other.uncertain || len(other.mappings) > 0 || c.obj.kind != host
+			mem.written, mem.escaped = mem.written || other.written, mem.escaped || other.escaped
+		}
+		if !c.n.Equal(v.n) {
+			v.n = m.fresh().n
+		}
+		if c.onDevice() != v.onDevice() {
+			v.obj.kind, v.via, mem.uncertain = anywhere, nil, true
+		}
+	}
+	if v.onDevice() {
+		v.via = &via{device: true, clause: v.via.clause, name: v.via.name}
+	}
+	for _, o := range v.obj.aliases {
+		if len(o.aliases) < mostAliases {
+			o.aliases = append(o.aliases, v.obj)
+		} else {
+			v.obj.kind, mem.uncertain = anywhere, true
+		}
+	}
+	return v
+}
+
+func (j *merger) memory(s *state, o *object) {
+	a, b := j.a.read(o), j.b.read(o)
+	if o.born > j.parted && (a == o.initial || b == o.initial) {
+		// Only one of the paths has the object at all.
+		if a == o.initial {
+			s.put(o.slot, b)
+		}
+		return
+	}
+	mem := j.change(s, o)
+	j.cells(mem, a, b)
+	mem.written, mem.escaped = a.written || b.written, a.escaped || b.escaped
+	if a.missed != b.missed {
+		mem.missed = nil
+	}
+	if a.uncertain != b.uncertain || !a.device.Equal(b.device) && len(a.mappings) > 0 || !slices.EqualFunc(a.mappings, b.mappings, mapping.same) {
+		j.blurred = j.blurred || !a.uncertain && !b.uncertain
+		j.excuse(b)
+		j.forgetMappings(s, o)
+		return
+	}
+	for i := range mem.mappings {
+		mem.mappings[i].absorb(b.mappings[i])
+	}
+	mem.facts = j.facts(a.facts, b.facts)
+}
+
+func (j *merger) cells(mem, a, b *memory) {
+	if a.epoch != b.epoch {
+		mem.epoch = &epoch{born: j.tick()}
+	}
+	for _, p := range b.spill {
+		mem.spill = addPointer(mem.spill, p)
+	}
+	mem.cells = mem.cells[:0]
+	for _, pair := range [][2]*memory{{a, b}, {b, a}} {
+		for _, c := range pair[0].cells {
+			if first, end := mem.within(c.offset, c.size); first < end {
+				continue
+			}
+			first, end := pair[1].within(c.offset, c.size)
+			twins := shifted(pair[1].cells[first:end], c.offset, c.size, c.offset)
+			switch old, seen := pair[1].epoch.values[epochKey{offset: c.offset, pointer: true}]; {
+			case len(twins) == 1 && twins[0].size == c.size && pair[0] == a:
+				c.value = j.values(c.value, twins[0].value)
+			case len(twins) == 1 && twins[0].size == c.size:
+				c.value = j.values(twins[0].value, c.value)
+			case c.obj != nil && len(twins) == 0 && (seen || pair[1].uncertain):
+				if !seen {
+					old = j.unknownOf(pointerClass)
+				}
+				c.value = j.values(c.value, old)
+			case c.obj == nil && c.size <= wordSize && len(twins) == 0:
+				c.value = j.fresh()
+			case c.obj == nil || len(twins) > 0:
+				continue
+			}
+			mem.replace(c.offset, c.size, c)
+		}
+	}
+}
+
+// facts keeps what holds on both paths, and what one of them brought about. A
+// fault that one path made is real if that path can run, as written code is meant
+// to. One that a path mended may hang on a condition that is always true.
+func (j *merger) facts(a, b []fact) []fact {
+	var kept []fact
+	for _, pair := range [][2][]fact{{a, b}, {b, a}} {
+		for _, f := range pair[0] {
+			same := func(other fact) bool { return other.born == f.born && other.kind == f.kind && other.equal(f.span) }
+			switch {
+			case slices.ContainsFunc(kept, same):
+			case slices.ContainsFunc(pair[1], same) || f.kind.isCopy():
+				kept = append(kept, f)
+			case f.born > j.parted:
+				f.conditional = true
+				kept = append(kept, f)
+			}
+		}
+	}
+	return kept
+}

@@ -1,0 +1,87 @@
+package program
+
+import (
+	"slices"
+
+	"omplens/outline/ir"
+)
+
+// fault is a Fault and the object that it is in.
+type fault struct {
+	Fault
+	obj *object
+}
+
+// report adds a fault that happens on a path with some assumptions. One cause
+// gives one finding, so an object's first fault is its only one.
+func (m *machine) report(s *state, o *object, when *assumption, f Fault) {
+	// This run follows one side of a branch by force. Another undecided branch may exclude that side.
+	if m.departed != 0 {
+		for range when.since(m.departed) {
+			return
+		}
+	}
+	mem := s.read(o)
+	for _, p := range mem.mappings {
+		p.creator.faulty = true
+	}
+	if f.Item != nil && m.clauses[f.Item] != nil {
+		m.clauses[f.Item].faulty = true
+	}
+	m.spoilt[o] = true
+	if slices.ContainsFunc(m.faults, func(other fault) bool { return other.obj == o || other.At == f.At && other.Name == f.Name }) {
+		return
+	}
+	if c := mem.missed; c != nil && c.wouldMend(f.Kind) {
+		witness := f.Witness
+		f, c.faulty = c.fault(NotPresent, Plain, ""), true
+		f.Witness = witness
+	}
+	m.faults = append(m.faults, fault{f, o})
+}
+
+// wouldMend reports whether an item that found its data unmapped was meant to prevent a fault.
+func (c *clause) wouldMend(kind Kind) bool {
+	switch kind {
+	case StaleHostRead:
+		return c.Item.Flags&ir.From != 0
+	case StaleDeviceRead, UninitializedDeviceRead:
+		return c.Item.Flags&ir.To != 0
+	case UnmappedPointer:
+		return c.Item.Flags&ir.UseDevice != 0
+	default:
+		return false
+	}
+}
+
+// finish closes the books of a run that has ended in s, or nowhere if s is nil.
+func (m *machine) finish(s *state) {
+	for e := range m.ran {
+		// Where a run was cut short, or its data is wrong, nothing can be called wasted.
+		if m.spoilt[e.obj] {
+			e.faulty = true
+		} else if m.stop != running || s == nil && !m.whole {
+			e.used, e.needed = true, [2]bool{true, true}
+		}
+	}
+	if s == nil {
+		return
+	}
+	for mem := range s.all() {
+		if !m.whole {
+			m.excuse(mem)
+			continue
+		}
+		for _, p := range mem.mappings {
+			if !p.permanent() && !mem.uncertain && !m.spoilt[mem.obj] && m.variant.at < 0 {
+				m.faults = append(m.faults, fault{p.creator.fault(LeakedMapping, AtExit, ""), mem.obj})
+			}
+		}
+	}
+}
+
+// ran is an item that has run on an object.
+type ran struct {
+	*clause
+	obj *object
+}

@@ -1,0 +1,141 @@
+package program
+
+import (
+	"omplens/analysis/poly"
+)
+
+// value is an integer, or with an object a pointer that many bytes into it.
+type value struct {
+	obj *object
+	n   poly.Poly
+	via *via
+}
+
+// via says how a kernel came by a pointer.
+type via struct {
+	device bool    // it is a device address
+	record *record // of the mapping that it points into, if that is known
+	clause *clause // the item through which it was reached
+	name   string
+	// For a host address: the fault that it is to use it on the device.
+	kind  Kind
+	cause Cause
+}
+
+func integer(n int64) value { return value{n: poly.Const(n)} }
+
+func (v value) onDevice() bool { return v.via != nil && v.via.device }
+
+func (v value) plus(p poly.Poly) value {
+	v.n = v.n.Add(p)
+	return v
+}
+
+func (v value) constant() (int64, bool) {
+	n, constant := v.n.Constant()
+	return n, constant && v.obj == nil
+}
+
+func (v value) equal(w value) bool {
+	return v.obj == w.obj && v.onDevice() == w.onDevice() && v.n.Equal(w.n)
+}
+
+// unknown is what a variable of the machine's polynomials stands for.
+type unknown struct {
+	// born is the time from which it has its value. One that is born inside a loop may change with each iteration.
+	born time
+	// index is whether it may be small, as an iteration's number is. Others are taken for sizes.
+	index bool
+	// count bounds an index from above, if it is known.
+	count poly.Poly
+	// truth is set if it is 1 where a condition holds and 0 elsewhere.
+	truth *poly.Condition
+	// parts is set if it is several cells that were loaded as one.
+	parts []cell
+}
+
+// time orders the events of a run.
+type time int32
+
+func (m *machine) tick() time {
+	m.clock++
+	return m.clock
+}
+
+func (m *machine) newUnknown(u unknown) poly.Var {
+	m.unknowns = append(m.unknowns, u)
+	return poly.Var(len(m.unknowns) - 1)
+}
+
+// fresh returns an integer of which nothing is known.
+func (m *machine) fresh() value {
+	return value{n: poly.Of(m.newUnknown(unknown{born: m.tick()}))}
+}
+
+// derived returns the one unknown that is some function of these operands.
+func (m *machine) derived(function string, truth *poly.Condition, operands ...poly.Poly) value {
+	u := unknown{truth: truth, index: truth != nil}
+	for _, p := range operands {
+		function += "," + p.String()
+		for v := range p.Vars() {
+			u.born, u.index = max(u.born, m.unknowns[v].born), u.index || m.unknowns[v].index
+		}
+	}
+	v, known := m.derivations[function]
+	if !known {
+		v = m.newUnknown(u)
+		m.derivations[function] = v
+	}
+	return value{n: poly.Of(v)}
+}
+
+// meaning returns the unknown that v is, if it is just one.
+func (m *machine) meaning(v value) unknown {
+	if x, single := v.n.Var(); single && v.obj == nil {
+		return m.unknowns[x]
+	}
+	return unknown{}
+}
+
+// changesAfter reports whether p has an unknown that was born after t.
+func (m *machine) changesAfter(p poly.Poly, t time) bool {
+	return p.Any(func(v poly.Var) bool { return m.unknowns[v].born > t })
+}
+
+// The least values that sizes are taken to have, by what rests on the answer.
+const (
+	// anySize is for a claim that must hold in every run that does some work.
+	anySize = 2
+	// fairSize is for a claim that something is left when a halo is taken away.
+	fairSize = 8
+	// largeSize is for a claim that holds in the runs that are worth a GPU.
+	largeSize = 1024
+)
+
+// notNegative reports whether p >= 0 whenever each size in it is at least least.
+func (m *machine) notNegative(p poly.Poly, least int64) bool {
+	negative := false
+	for _, t := range p {
+		negative = negative || t.Coefficient < 0
+	}
+	if _, constant := p.Constant(); !negative || constant {
+		return !negative
+	}
+	shifted := p.Map(func(v poly.Var) poly.Poly {
+		if m.unknowns[v].index {
+			return poly.Of(v)
+		}
+		return poly.Of(v).Plus(least)
+	})
+	for _, t := range shifted {
+		if t.Coefficient < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// exceeds reports whether a > b whenever each size in them is at least least.
+func (m *machine) exceeds(a, b poly.Poly, least int64) bool {
+	return m.notNegative(a.Sub(b).Plus(-1), least)
+}
