@@ -211,7 +211,7 @@ func (m *machine) useOnDevice(s *state, a access, bytes span) {
 	if through == nil {
 		through = &via{}
 	}
-	by := m.launch.clauseFor(through.clause, o)
+	by := m.launch.clauseFor(through, o)
 	m.useInTask(s, use{obj: o, span: bytes, device: true, write: a.write, atomic: a.atomic, clause: by}, a.site.step(through.name, "a kernel uses it here without waiting"))
 	p, mapped := s.read(o).mappingOf(through.record)
 	if mapped {
@@ -255,7 +255,7 @@ func (m *machine) checkBounds(s *state, a access, bytes span, p mapping) {
 	step := a.site.step(name, "the kernel goes past the section here")
 	for _, other := range s.read(o).mappings {
 		if other.record != p.record && m.overlap(other.span, bytes) == yes {
-			f := m.launch.clauseFor(a.pointer.via.clause, o).fault(SectionOverlap, SpansPieces, name)
+			f := m.launch.clauseFor(a.pointer.via, o).fault(SectionOverlap, SpansPieces, name)
 			f.Witness = []Step{creator.step("one piece is mapped here"), other.creator.step("and another here"), step}
 			m.report(s, o, a.when, f)
 			return

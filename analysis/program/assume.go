@@ -56,6 +56,7 @@ func (m *machine) condition(v value) poly.Condition {
 // truth returns the value that is 1 where a condition holds.
 func (m *machine) truth(c poly.Condition) value {
 	if _, constant := c.Constant(); constant {
+		m.compared = c
 		return integer(max(int64(implies(poly.Condition{Is: poly.Zero}, c)), 0))
 	}
 	return m.derived([...]string{"ne", "eq", "ge"}[c.Is], &c, c.Poly)

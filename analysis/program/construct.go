@@ -217,7 +217,9 @@ func (m *machine) deviceAddress(s *state, address value) value {
 	for _, opened := range m.frame.regions {
 		for _, e := range opened.entries {
 			if e.flags&ir.UseDevice != 0 && e.begin.obj == address.obj && e.record != nil {
-				return m.translate(s, e, address)
+				address = m.translate(s, e, address)
+				address.via.name = e.record.creator.Item.Name // the pointer is often a temporary
+				return address
 			}
 		}
 	}

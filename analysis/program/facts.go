@@ -171,7 +171,7 @@ func (m *machine) describe(f fact, a access) Fault {
 		}
 	}
 	if f.blame == nil {
-		f.blame, f.name = m.launch.clauseFor(a.pointer.via.item(), a.pointer.obj), name
+		f.blame, f.name = m.launch.clauseFor(a.pointer.via, a.pointer.obj), name
 	}
 	kind := [...]Kind{
 		hostOld: StaleHostRead, lost: StaleHostRead, clobbered: ClobberedHostData, deviceOld: StaleDeviceRead, undefined: UninitializedDeviceRead,
@@ -198,13 +198,6 @@ func (m *machine) describe(f fact, a access) Fault {
 	return fault
 }
 
-func (v *via) item() *clause {
-	if v == nil {
-		return nil
-	}
-	return v.clause
-}
-
 // nameAt names the member of a record that a kernel's pointer leads to at an offset.
 func (m *machine) nameAt(pointer value, offset poly.Poly) string {
 	through := pointer.via
@@ -222,7 +215,7 @@ func (m *machine) inherit(s *state, to, from value, size poly.Poly, device bool)
 			continue
 		}
 		if f.blame == nil {
-			f.blame = m.launch.clauseFor(from.via.item(), from.obj)
+			f.blame = m.launch.clauseFor(from.via, from.obj)
 		}
 		by := to.n.Sub(from.n)
 		f.span = m.clip(f.span, source)

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"slices"
 
 	"omplens/analysis/effect"
@@ -19,18 +20,18 @@ type launch struct {
 	blind bool
 }
 
-// clauseFor returns the kernel's own item for an object that it reached through c.
-func (l *launch) clauseFor(c *clause, o *object) *clause {
-	if c != nil && c.Construct == l.construct && !c.Item.Hidden {
+// clauseFor returns the kernel's own item for an object that it has reached.
+func (l *launch) clauseFor(through *via, o *object) *clause {
+	if through == nil {
+		through = &via{}
+	}
+	if c := through.clause; c != nil && c.Construct == l.construct && !c.Item.Hidden {
 		return c
 	}
 	if i := slices.IndexFunc(l.entries, func(e *entry) bool { return e.begin.obj == o && !e.Item.Hidden }); i >= 0 {
 		return l.entries[i].clause
 	}
-	name := o.site.name
-	if c != nil {
-		name = c.Item.Name
-	}
+	name := cmp.Or(through.name, o.site.name)
 	return &clause{Transfer: Transfer{Construct: l.construct, Item: &effect.Item{Name: name, Range: l.construct.Range, Implicit: true}}}
 }
 

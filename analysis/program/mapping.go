@@ -171,7 +171,7 @@ func (m *machine) create(s *state, e *entry) (index int) {
 	if e.flags&ir.Present != 0 && !mem.uncertain {
 		m.report(s, o, s.assumed, e.fault(NotPresent, Demanded, ""))
 	}
-	mem.mappings = append(mem.mappings, mapping{span: e.span(), record: &record{creator: e.clause, born: m.tick()}, anyAttached: mem.uncertain})
+	mem.mappings = append(mem.mappings, mapping{span: e.span(), record: &record{creator: e.clause, born: m.tick()}, anyAttached: mem.uncertain, changed: [2]bool{true}})
 	if !mem.uncertain {
 		m.add(s, o, fact{kind: undefined, span: e.span(), blame: e.clause, cause: Undefined, mapped: e.span(), bulk: true})
 	}
@@ -266,10 +266,10 @@ func (m *machine) unmapAll(s *state, entries []*entry) {
 		}
 		mem := m.change(s, e.begin.obj)
 		p := &mem.mappings[i]
-		if e.Construct.Kind == effect.Exit {
+		if e.record = p.record; e.Construct.Kind == effect.Exit {
 			m.noteEntry(e, mem, false)
 		}
-		switch e.record = p.record; {
+		switch {
 		case p.permanent():
 		case e.flags&ir.Delete != 0:
 			p.count = 0

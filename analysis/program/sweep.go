@@ -137,6 +137,9 @@ func (m *machine) leave(template, swept lap, trends []trend, entry edge) []edge 
 		apply(exit.state)
 	}
 	if !w.counted {
+		if len(exits) == 1 {
+			exits[0].assumed = entry.assumed // the loop ends sooner or later
+		}
 		return exits
 	}
 	last := m.project(*swept.back, trends, w.count)

@@ -76,13 +76,13 @@ func (m *machine) isFedByLoop(read access, all []access, k poly.Var) bool {
 	}
 	slope, _, _ := read.pointer.n.Linear(k)
 	sign, _ := slope.Sign()
-	conditional := slices.ContainsFunc(read.limits, func(c poly.Condition) bool { return c.Has(k) })
 	return slices.ContainsFunc(all, func(w access) bool {
 		if !w.write || w.pointer.obj != read.pointer.obj {
 			return false
 		}
 		if len(slope) == 0 || read.anywhere || w.anywhere {
-			return conditional || len(read.limits) > 0 || read.anywhere
+			// An update in place reads before it writes, whichever iteration is the first to run it.
+			return len(read.limits) > 0 && !w.when.entails(read.when) || read.anywhere && !w.anywhere
 		}
 		// A write that keeps behind the read, or within the same element, feeds nothing.
 		lead := w.pointer.n.Sub(read.pointer.n).Times(int64(sign))
