@@ -51,6 +51,11 @@ func (m *machine) needIterations() bool {
 // It reports whether an undecided one only counts the iterations.
 func (l *lap) testLoop(s *state, from int32, stay poly.Condition, verdict int) (decided int, routine bool) {
 	l.test, l.tested, l.stay, l.decided = from, true, stay, verdict != 0
+	if _, constant := stay.Constant(); constant {
+		if l.stay = l.compared; decide(s, l.stay) != verdict {
+			l.stay = l.stay.Not()
+		}
+	}
 	switch {
 	case l.leave:
 		return -1, false

@@ -28,6 +28,7 @@ type machine struct {
 	unknowns     []unknown
 	derivations  map[string]poly.Var
 	splits       []split
+	compared     poly.Condition // the last comparison of constants, which tells how far a loop has to go
 	slots        int
 	freeSlots    []int
 	objects      map[any]*object // of globals and functions

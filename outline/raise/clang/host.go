@@ -85,6 +85,11 @@ type hostFunction struct {
 // raiseConstructs turns a host function's offload calls into operations.
 func (u *Unit) raiseConstructs(function *ir.Op) {
 	h := &hostFunction{Unit: u, op: function, open: map[*ir.Value]*ir.Op{}}
+	for _, op := range function.Body().Entry().Ops {
+		if op.Name == ir.Alloc && strings.HasPrefix(op.Result().Name, ".offload_") {
+			discard(op.Result())
+		}
+	}
 	for _, call := range calls(function) {
 		callee := call.Text("callee")
 		deferred := strings.HasSuffix(callee, "_task_alloc")
@@ -128,7 +133,6 @@ func (h *hostFunction) raiseConstruct(c construct, anchor *ir.Op) {
 	if c.nowait {
 		op.Set("nowait", ir.Unit{})
 	}
-	discard(c.bases, c.begins, c.sizes, c.mappers)
 	table, _, _ := c.bases.Base()
 	if begin := h.open[table]; begin != nil && c.operation == ir.ExitData {
 		if !begin.Has("pair") {
