@@ -3,34 +3,47 @@ package flang
 import "omplens/outline/ir"
 
 func (f *function) assignment(op *ir.Op) *entity {
-	from, to := f.get(op.Operands[0]), f.get(op.Operands[1])
-	if op.Has("realloc") {
-		to = f.reallocated(to, from)
+	if from, to := f.get(op.Operands[0]), f.get(op.Operands[1]); op.Has("realloc") {
+		f.assignAllocatable(to, from)
+	} else {
+		f.assign(to, from)
 	}
-	f.assign(to, from)
 	return nil
 }
 
-// reallocated returns the data of an allocatable, after giving it the shape of from.
-func (f *function) reallocated(allocatable, from *entity) *entity {
+// assignAllocatable first gives an allocatable the shape of from.
+func (f *function) assignAllocatable(allocatable, from *entity) {
 	old := f.read(allocatable)
 	base, _, _ := allocatable.value.Base()
 	// OpenMP forbids a kernel to reallocate what is mapped.
 	mapped := f.module == f.unit.device && base.DefinedBy(ir.Alloc) == nil
 	if mapped || len(old.dims) != len(from.dims) {
-		return old
+		f.assign(old, from)
+		return
 	}
 	model := old.clone()
 	unfit := f.compare("eq", old.value, f.constant(0, ir.Pointer))
 	for i, d := range from.dims {
-		model.dims[i] = d
-		unfit = f.compute("|", ir.Bool, unfit, f.compare("ne", old.dims[i].extent, d.extent))
+		// An extent that raising cannot name is taken to fit.
+		if model.dims[i] = d; d.extent.DefinedBy(ir.Compute) == nil {
+			unfit = f.compute("|", ir.Bool, unfit, f.compare("ne", old.dims[i].extent, d.extent))
+		}
 	}
 	if old.size != nil && from.typ != nil {
 		model.size = f.elementBytes(from)
+		if model.dynamic != nil && from.typ.kind == recordKind {
+			model.dynamic = f.dynamicType(from)
+		}
 	}
-	f.when(unfit, func() { f.write(allocatable, f.like(model, f.malloc)) })
-	return f.read(allocatable)
+	f.choose(unfit, func() []*ir.Value {
+		// The old data goes last, since from may be part of it.
+		f.assign(f.renew(allocatable, model), from)
+		f.discard(old)
+		return nil
+	}, func() []*ir.Value {
+		f.assign(old, from)
+		return nil
+	})
 }
 
 // assign is intrinsic assignment. An array is computed and stored in one loop,
@@ -65,13 +78,13 @@ func (f *function) assignScalar(to, from *entity) {
 
 // assignComponents gives each allocatable component its own copy of the data.
 func (f *function) assignComponents(to, from *entity) {
-	if f.copying[to.typ] {
+	if f.unrolling[to.typ] {
 		// A type that contains itself has no bound on its depth.
 		f.call("_FortranAAssign", to.value, from.value)
 		return
 	}
-	f.copying[to.typ] = true
-	defer delete(f.copying, to.typ)
+	f.unrolling[to.typ] = true
+	defer delete(f.unrolling, to.typ)
 	for _, m := range to.typ.layout().fields {
 		target, origin := f.member(to, m), f.member(from, m)
 		switch {
@@ -79,7 +92,13 @@ func (f *function) assignComponents(to, from *entity) {
 			f.emit(ir.Copy, target.value, origin.value, f.index(m.typ.bytes()))
 		case m.typ.kind == boxKind:
 			data := f.read(origin)
-			f.assign(f.reallocated(target, data), data)
+			f.choose(f.isAllocated(data), func() []*ir.Value {
+				f.assignAllocatable(target, data)
+				return nil
+			}, func() []*ir.Value {
+				f.nullify(target)
+				return nil
+			})
 		default:
 			f.assign(target, origin)
 		}

@@ -13,10 +13,14 @@ type builder struct {
 }
 
 func (b *builder) emit(name string, operands ...*ir.Value) *ir.Op {
+	return b.append(ir.NewOp(name, b.loc, operands...))
+}
+
+func (b *builder) append(op *ir.Op) *ir.Op {
 	if b.block == nil {
 		b.block = b.region.AddBlock("")
 	}
-	return b.block.Append(ir.NewOp(name, b.loc, operands...))
+	return b.block.Append(op)
 }
 
 func (b *builder) constant(n int64, t ir.Type) *ir.Value {
@@ -24,6 +28,10 @@ func (b *builder) constant(n int64, t ir.Type) *ir.Value {
 }
 
 func (b *builder) index(n int64) *ir.Value { return b.constant(n, ir.Int64) }
+
+func (b *builder) address(symbol string) *ir.Value {
+	return b.emit(ir.Address).Set("symbol", ir.Symbol(symbol)).AddResult(ir.Pointer)
+}
 
 func (b *builder) cast(v *ir.Value, t ir.Type) *ir.Value {
 	if v.Type == t {

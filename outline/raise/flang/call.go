@@ -1,6 +1,7 @@
 package flang
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,15 +23,68 @@ func (f *function) procedureCall(op *ir.Op) *entity {
 			f.store(f.emit(ir.Undefined).AddResult(e.typ.raised), e.value, e.typ.size)
 		}
 	}
-	raised := f.emit(ir.Call, f.values(op.Operands)...)
-	if f.symbols.Lookup(callee).Body() == nil {
-		// A library knows an external procedure by its name in the object file.
-		callee = linkerName(callee)
+	if name := mpiRoutine.FindStringSubmatch(strings.ToLower(callee)); name != nil && f.symbols.Lookup(callee).Body() == nil {
+		// Each of MPI's bindings has its own symbols, and some pass a buffer's descriptor.
+		arguments := make([]*ir.Value, len(op.Operands))
+		for i, v := range op.Operands {
+			arguments[i] = f.get(v).value
+		}
+		f.invoke(op, name[1], arguments)
+		return nil
 	}
+	f.invoke(op, linkerName(callee), f.values(op.Operands))
+	return nil
+}
+
+var mpiRoutine = regexp.MustCompile(`^(?:_q(?:mmpi\w*?)?p)?(mpi_\w+?)(?:_f08|_f08ts|_fts)?$`)
+
+// invoke builds a call and binds its results. One that fits no register is written to
+// a last argument, because the callee's own storage ends when it returns.
+func (f *function) invoke(op *ir.Op, callee string, arguments []*ir.Value) {
+	var result *ir.Value
+	if len(op.Results) == 1 && !f.resultType(op).inRegister() {
+		if result = f.destination(op); f.resultType(op).returnedInMemory() {
+			arguments = append(arguments, result)
+		}
+	}
+	raised := f.emit(ir.Call, arguments...)
 	if callee != "" {
 		raised.Set("callee", ir.Symbol(callee))
 	}
-	f.results(op, raised)
+	if result == nil {
+		f.results(op, raised)
+		return
+	}
+	if f.resultType(op).isCPointer() {
+		f.store(raised.AddResult(ir.Pointer), result, wordBytes)
+	}
+	f.bind(op.Results, result)
+}
+
+// destination returns the storage for a call's result: where flang saves it, if it does.
+func (f *function) destination(call *ir.Op) *ir.Value {
+	next := call.Block.Ops[slices.Index(call.Block.Ops, call)+1]
+	if next.Name == "fir.save_result" && f.entities[next.Operands[1]] != nil {
+		return f.get(next.Operands[1]).value
+	}
+	return f.alloc(f.index(f.resultType(call).bytes()))
+}
+
+func (f *function) leave(op *ir.Op) *entity {
+	var results []*ir.Value
+	for _, v := range op.Operands {
+		switch t := f.types.of(v); {
+		case t.kind == boxKind:
+			f.storeDescriptor(f.result, f.get(v), t.size)
+		case t.returnedInMemory():
+			f.emit(ir.Copy, f.result, f.value(v), f.bytes(f.get(v)))
+		case t.isCPointer():
+			results = append(results, f.load(f.value(v), ir.Pointer, wordBytes))
+		default:
+			results = append(results, f.value(v))
+		}
+	}
+	f.terminate(ir.Return, results)
 	return nil
 }
 

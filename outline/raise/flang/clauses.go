@@ -15,12 +15,13 @@ var operandGroups = map[string][]string{
 		"allocate", "allocator", "depend", "device", "has_device_addr", "host_eval", "if", "in_reduction",
 		"is_device_ptr", "map", "private", "thread_limit",
 	},
-	"omp.target_data":       {"device", "if", "map", "use_device_addr", "use_device_ptr"},
-	"omp.target_enter_data": {"depend", "device", "if", "map"},
-	"omp.target_exit_data":  {"depend", "device", "if", "map"},
-	"omp.target_update":     {"depend", "device", "if", "map"},
-	"omp.map.info":          {"variable", "pointer", "members", "bounds"},
-	"omp.map.bounds":        {"lower", "upper", "extent", "stride", "start"},
+	"omp.target_data":         {"device", "if", "map", "use_device_addr", "use_device_ptr"},
+	"omp.target_enter_data":   {"depend", "device", "if", "map"},
+	"omp.target_exit_data":    {"depend", "device", "if", "map"},
+	"omp.target_update":       {"depend", "device", "if", "map"},
+	"omp.declare_mapper.info": {"map"},
+	"omp.map.info":            {"variable", "pointer", "members", "bounds"},
+	"omp.map.bounds":          {"lower", "upper", "extent", "stride", "start"},
 
 	"omp.teams":      {"allocate", "allocator", "if", "fewest", "most", "private", "reduction", "thread_limit"},
 	"omp.parallel":   {"allocate", "allocator", "if", "most", "private", "reduction"},
@@ -46,6 +47,9 @@ func clause(op *ir.Op, name string) []*ir.Value {
 	i := slices.Index(groups, name)
 	if i < 0 {
 		return nil
+	}
+	if len(groups) == 1 {
+		return op.Operands
 	}
 	if n := strings.Count(op.Text("operandSegmentSizes"), ",") + 1; n != len(groups) {
 		panic(fmt.Sprintf("%s has %d groups of operands, not %d", op.Name, n, len(groups)))

@@ -122,8 +122,12 @@ func (f *function) conditionalBranch(op *ir.Op) *entity {
 	return nil
 }
 
-// multiway keeps what the choice depends on, but not which case is which.
+// multiway keeps what the choice depends on, but only for integers which case is which.
 func (f *function) multiway(op *ir.Op) *entity {
+	if op.Name == "fir.select_case" && f.types.of(op.Operands[0]).kind == integerKind {
+		f.selectCase(op)
+		return nil
+	}
 	var inputs []*ir.Value
 	for _, v := range op.Operands {
 		if e := f.get(v); op.Name == "fir.select_type" || op.Name == "fir.select_rank" {
@@ -134,6 +138,27 @@ func (f *function) multiway(op *ir.Op) *entity {
 	}
 	f.dispatch(f.compute("case", ir.Int64, inputs...), op)
 	return nil
+}
+
+// caseTests gives the relations that a selector must have to a case's values.
+var caseTests = map[string][]string{
+	"#fir.point": {"eq"}, "#fir.interval": {"ge", "le"}, "#fir.lower": {"ge"}, "#fir.upper": {"le"},
+}
+
+// selectCase tries the cases in order. Flang puts the default last.
+func (f *function) selectCase(op *ir.Op) {
+	selector, values := f.value(op.Operands[0]), f.values(mlir.Segment(op, 1))
+	for i, tag := range mlir.Elements(op.Get("case_tags")) {
+		next := f.region.AddBlock("case")
+		for _, predicate := range caseTests[tag.MLIR()] {
+			holds := f.region.AddBlock("then")
+			f.terminate(ir.Branch, []*ir.Value{f.compare(predicate, selector, values[0])}, holds, next)
+			f.block, values = holds, values[1:]
+		}
+		f.jump(f.blocks[op.Successors[i]])
+		f.block = next
+	}
+	f.terminate(ir.Unreachable, nil)
 }
 
 // dispatch goes to the successor of op that which numbers.
@@ -151,9 +176,4 @@ func (b *builder) switchTo(which *ir.Value, successors []*ir.Block) {
 		cases = append(cases, int64(i+1))
 	}
 	b.terminate(ir.Switch, []*ir.Value{which}, successors...).Set("cases", cases)
-}
-
-func (f *function) leave(op *ir.Op) *entity {
-	f.terminate(ir.Return, f.values(op.Operands))
-	return nil
 }

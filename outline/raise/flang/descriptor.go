@@ -33,6 +33,9 @@ func (f *function) loadDescriptor(address *ir.Value, t *firType) *entity {
 	if t.class || e.typ.bytes() == 0 {
 		e.size = word(elementBytesOffset)
 	}
+	if t.class {
+		e.dynamic = f.load(f.offset(address, dimensionOffset(len(t.element.extents))), ir.Pointer, wordBytes)
+	}
 	for i := range t.element.extents {
 		at := dimensionOffset(i)
 		e.dims = append(e.dims, dimension{word(at), word(at + wordBytes), word(at + 2*wordBytes)})
@@ -56,6 +59,9 @@ func (f *function) storeDescriptor(address *ir.Value, e *entity, size int64) {
 			word(dimensionOffset(i)+wordBytes*int64(j), v)
 		}
 	}
+	if e.typ.kind == recordKind || e.dynamic != nil {
+		word(dimensionOffset(len(e.dims)), f.dynamicType(e))
+	}
 }
 
 // descriptorOf returns the address of a descriptor of e, which it makes if there is none.
@@ -63,7 +69,7 @@ func (f *function) descriptorOf(e *entity) *ir.Value {
 	if e.descriptor != nil {
 		return e.descriptor
 	}
-	size := descriptorBytes(len(e.dims), false)
+	size := descriptorBytes(len(e.dims), true)
 	address := f.alloc(f.index(size))
 	address.Def.Set("scaffolding", ir.Unit{})
 	f.storeDescriptor(address, e, size)
@@ -115,6 +121,9 @@ func (f *function) embox(op *ir.Op) *entity {
 	}
 	e := f.reshaped(f.get(op.Operands[0]), f.segment(op, 1), f.segment(op, 3))
 	e.descriptor = nil
+	if source := f.segment(op, 4); source != nil {
+		e.size, e.dynamic = source.size, source.dynamic
+	}
 	return e
 }
 
@@ -123,6 +132,9 @@ func (f *function) rebox(op *ir.Op) *entity {
 		return f.opaque(op)
 	}
 	e := f.reshaped(f.get(op.Operands[0]), f.segment(op, 1), nil)
+	if f.types.of(op.Operands[0]).attribute != "" {
+		e.descriptor = nil // the variable's own may be attached on the device, and this one is not
+	}
 	return f.retyped(e, f.resultType(op))
 }
 
@@ -130,10 +142,13 @@ func (f *function) rebox(op *ir.Op) *entity {
 func (f *function) retyped(e *entity, t *firType) *entity {
 	if element := t.element.scalar(); element.bytes() > 0 && element != e.typ {
 		e = e.clone()
-		e.typ, e.element = element, nil
-		if !t.class {
-			e.size = nil
+		switch {
+		case !t.class:
+			e.size, e.dynamic = nil, nil
+		case e.typ.kind == recordKind:
+			e.size, e.dynamic = f.elementBytes(e), f.dynamicType(e)
 		}
+		e.typ, e.element = element, nil
 	}
 	if rank := len(t.element.extents); rank > len(e.dims) {
 		// SELECT RANK has found the rank, or an absent argument needs one.
@@ -192,9 +207,34 @@ func (f *function) isPresent(op *ir.Op) *entity {
 	return &entity{value: f.compare("ne", address, f.constant(0, ir.Pointer))}
 }
 
-// copyIn passes the data itself. A callee reads and writes the same through a contiguous copy.
+// copyIn gives a callee a contiguous copy of a section that surely has gaps.
+// Any other data is passed itself, as it is when it turns out to have none.
 func (f *function) copyIn(op *ir.Op) *entity {
 	f.entities[op.Results[0]] = f.get(op.Operands[0])
+	if hasGaps(op.Operands[0]) {
+		f.entities[op.Results[0]] = f.temporary(f.get(op.Operands[0]))
+	}
 	f.bind(op.Results[1:], f.constant(0, ir.Bool))
 	return nil
+}
+
+func (f *function) copyOut(op *ir.Op) *entity {
+	if in := op.Operands[1].DefinedBy("hlfir.copy_in"); in != nil && len(op.Operands) > 2 && hasGaps(in.Operands[0]) {
+		f.assign(f.get(in.Operands[0]), f.get(in.Results[0]))
+	}
+	return nil
+}
+
+// hasGaps recognises a component of each element, and a section that skips in its first dimension.
+func hasGaps(v *ir.Value) bool {
+	op := v.DefinedBy("hlfir.designate")
+	if op == nil {
+		return false
+	}
+	triplets := mlir.Integers(op.Get("is_triplet"))
+	if len(triplets) == 0 || triplets[0] == 0 {
+		return op.Has("component") || len(triplets) > 0
+	}
+	step, constant := literal(mlir.Segment(op, subscriptGroup)[2])
+	return constant && step != 1
 }

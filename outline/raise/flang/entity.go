@@ -16,6 +16,8 @@ type entity struct {
 	typ    *firType  // of one element; may be nil for a number
 	dims   []dimension
 	size   *ir.Value // the bytes in one element, where typ does not say
+	// dynamic is the type of polymorphic data: see dynamicType.
+	dynamic *ir.Value
 	// element gives the element at a position that counts from 1. A section has
 	// it too, so that an access shows the subscripts of the user's array.
 	element func(position []*ir.Value) *entity
@@ -89,7 +91,7 @@ func (f *function) bytes(e *entity) *ir.Value {
 
 // like returns contiguous data with e's type and bounds, in storage that allocate gives.
 func (f *function) like(e *entity, allocate func(bytes *ir.Value) *ir.Value) *entity {
-	made := &entity{stored: true, typ: e.typ, dims: slices.Clone(e.dims), variable: e.variable}
+	made := &entity{stored: true, typ: e.typ, dims: slices.Clone(e.dims), dynamic: e.dynamic, variable: e.variable}
 	if e.typ.kind == characterKind || e.size != nil {
 		made.size = f.elementBytes(e)
 	}
@@ -205,7 +207,7 @@ func (f *function) subscript(e *entity, subscripts []*ir.Value) *entity {
 		pairs = append(pairs, subscripts[i], d.stride)
 	}
 	op := f.emit(ir.Offset, append([]*ir.Value{f.offset(e.value, 0, shift...)}, pairs...)...).Set("subscripts", ir.Unit{})
-	return &entity{value: op.AddResult(ir.Pointer), stored: true, typ: e.typ, size: e.size, variable: e.variable}
+	return &entity{value: op.AddResult(ir.Pointer), stored: true, typ: e.typ, size: e.size, dynamic: e.dynamic, variable: e.variable}
 }
 
 // nth returns the element of e at a position that counts from 1. A scalar is its own every element.

@@ -51,10 +51,12 @@ func Raise(in raise.Input) (*Unit, error) {
 	}
 	u.host, u.device = newModule(u, host), newModule(u, device)
 	u.Host, u.Device = u.host, u.device
+	u.Exports, u.DeviceExports = u.host.exports(), u.device.exports()
+	u.SharedMemory = u.requiresSharedMemory()
 	u.pairKernels()
 	for _, fn := range u.host.functions {
 		if holds(fn, isDataMotion) {
-			u.collect(u.host.Lookup(fn.Text("sym_name")))
+			u.collect(u.host.Lookup(linkerName(fn.Text("sym_name"))))
 		}
 	}
 	return u, nil

@@ -87,6 +87,43 @@ func TestItemsAreTheUsers(t *testing.T) {
 	}
 }
 
+func TestLinkage(t *testing.T) {
+	t.Parallel()
+	u := write(t, "linkage.f90", `module m
+!$omp requires unified_shared_memory
+real :: on_host, on_both, linked
+!$omp declare target (on_both)
+!$omp declare target link(linked)
+contains
+subroutine launch()
+!$omp target
+call implied()
+!$omp end target
+call outside()
+call inner()
+contains
+subroutine inner()
+end subroutine
+end subroutine
+subroutine implied()
+end subroutine
+end module
+subroutine outside()
+end subroutine
+`).sound()
+	expect(t, strings.Fields("_QMmElinked _QMmEon_both _QMmEon_host _QMmPimplied _QMmPlaunch outside_"), slices.Sorted(slices.Values(u.Exports)))
+	expect(t, strings.Fields("_QMmEon_both _QMmPimplied"), slices.Sorted(slices.Values(u.DeviceExports)))
+	if u.Device.Lookup("_QMmEon_host") != nil || u.Device.Lookup("_QMmPlaunch").Body() != nil {
+		t.Error("the device has what only the host has")
+	}
+	if u.Host.Lookup("outside_").Body() == nil || !u.Host.Lookup("_QMmFlaunchPinner").Has("local") {
+		t.Error("an external procedure or an internal one is wrong")
+	}
+	if !u.SharedMemory {
+		t.Error("the requirement is lost")
+	}
+}
+
 func TestPrivateClausesOnTarget(t *testing.T) {
 	t.Parallel()
 	p := write(t, "private.f90", `subroutine s(out, x)

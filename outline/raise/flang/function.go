@@ -17,26 +17,34 @@ type function struct {
 	blocks   map[*ir.Block]*ir.Block
 	// counters gives the value of each active DO variable, by its address. Fortran
 	// forbids a loop to change its variable, so it need not be read from memory.
-	counters map[*ir.Value]*ir.Value
-	counted  map[string]bool   // the names of all the DO variables so far
-	copying  map[*firType]bool // the derived types whose assignment is being built
-	sharing  ir.Level          // who divides the next array statement, in a workshare construct
-	nest     loopNest
-	position []*ir.Value // the element that the enclosing WHERE has reached
-	pairs    int64       // the target data constructs so far
+	counters  map[*ir.Value]*ir.Value
+	counted   map[string]bool   // the names of all the DO variables so far
+	unrolling map[*firType]bool // the derived types for whose components code is being built
+	result    *ir.Value         // where the procedure puts a result that fits no register
+	sharing   ir.Level          // who divides the next array statement, in a workshare construct
+	allocated *firType          // the type that the ALLOCATE statement in hand names
+	nest      loopNest
+	position  []*ir.Value // the element that the enclosing WHERE has reached
+	pairs     int64       // the target data constructs so far
 }
 
 func newFunction(m *module, r *ir.Region, loc source.Pos) *function {
 	return &function{
 		builder: builder{region: r, block: r.AddBlock("entry"), loc: loc}, module: m,
 		entities: map[*ir.Value]*entity{}, blocks: map[*ir.Block]*ir.Block{},
-		counters: map[*ir.Value]*ir.Value{}, counted: map[string]bool{}, copying: map[*firType]bool{},
+		counters: map[*ir.Value]*ir.Value{}, counted: map[string]bool{}, unrolling: map[*firType]bool{},
 	}
 }
 
 // enter raises a procedure's body.
 func (f *function) enter(body *ir.Region) {
-	f.bindArguments(body.Entry(), f.block)
+	entry := f.block
+	f.bindArguments(body.Entry(), entry)
+	for _, b := range body.Blocks {
+		if last := b.Terminator(); f.result == nil && last.Name == "func.return" && len(last.Operands) == 1 && f.types.of(last.Operands[0]).returnedInMemory() {
+			f.result = entry.AddArg(ir.Pointer, "")
+		}
+	}
 	f.inline(body)
 	f.terminate(ir.Unreachable, nil)
 }

@@ -18,6 +18,7 @@ type machine struct {
 	memory  map[int64]byte
 	top     int64
 	globals map[string]int64
+	symbols map[int64]string
 	printed []string
 }
 
@@ -29,7 +30,7 @@ type frame struct {
 
 // execute returns the integers that the main program prints.
 func execute(t *testing.T, u *flang.Unit) []string {
-	m := &machine{T: t, unit: u, memory: map[int64]byte{}, top: 1 << 20, globals: map[string]int64{}}
+	m := &machine{T: t, unit: u, memory: map[int64]byte{}, top: 1 << 20, globals: map[string]int64{}, symbols: map[int64]string{}}
 	m.enter(u.Host, u.Host.Lookup("_QQmain").Body(), nil)
 	return m.printed
 }
@@ -112,7 +113,7 @@ func (m *machine) step(f *frame, op *ir.Op, args []int64) []int64 {
 		m.launch(op, args)
 	case ir.Teams, ir.Parallel:
 		m.region(f, op.Body(), nil)
-	case ir.Barrier, ir.Lock, ir.Unlock, ir.EnterData, ir.ExitData, ir.Update:
+	case ir.Barrier, ir.Wait, ir.Depend, ir.OnDevice, ir.Lock, ir.Unlock, ir.EnterData, ir.ExitData, ir.Update:
 	default:
 		return []int64{m.access(f, op, args)}
 	}
@@ -125,11 +126,7 @@ func (m *machine) access(f *frame, op *ir.Op, args []int64) (result int64) {
 	case ir.Alloc:
 		return m.allocate(append(args, size)[0])
 	case ir.Address:
-		name := op.Text("symbol")
-		if m.globals[name] == 0 {
-			m.globals[name] = m.allocate(f.symbols.Lookup(name).Int("size"))
-		}
-		return m.globals[name]
+		return m.address(op.Text("symbol"))
 	case ir.Offset:
 		result = args[0] + op.Int("constant")
 		for i := 1; i < len(args); i += 2 {
@@ -141,15 +138,35 @@ func (m *machine) access(f *frame, op *ir.Op, args []int64) (result int64) {
 		}
 		result = result << (64 - 8*size) >> (64 - 8*size)
 	case ir.Store:
-		for i := range size {
-			m.memory[args[1]+i] = byte(args[0] >> (8 * i))
-		}
+		m.store(args[0], args[1], size)
 	case ir.Copy:
 		m.copy(args[0], args[1], args[2])
 	default:
 		m.Fatalf("%s at %s has no meaning here", op.Name, op.Loc)
 	}
 	return result
+}
+
+func (m *machine) store(value, address, size int64) {
+	for i := range size {
+		m.memory[address+i] = byte(value >> (8 * i))
+	}
+}
+
+func (m *machine) address(symbol string) int64 {
+	if m.globals[symbol] == 0 {
+		op := m.unit.Host.Lookup(symbol)
+		m.globals[symbol] = m.allocate(op.Int("size"))
+		m.symbols[m.globals[symbol]] = symbol
+		initial, _ := op.Get("initial").(ir.Initial)
+		for _, cell := range initial {
+			if cell.Symbol != "" {
+				cell.Value += m.address(cell.Symbol)
+			}
+			m.store(cell.Value, m.globals[symbol]+cell.Offset, cell.Size)
+		}
+	}
+	return m.globals[symbol]
 }
 
 func (m *machine) allocate(bytes int64) int64 {
@@ -175,11 +192,18 @@ func (m *machine) launch(target *ir.Op, args []int64) {
 }
 
 func (m *machine) call(f *frame, callee string, args []int64) []int64 {
+	if callee == "" {
+		callee, args = m.symbols[args[0]], args[1:]
+	}
 	switch body := f.symbols.Lookup(callee).Body(); {
 	case body != nil:
 		return m.enter(f.symbols, body, args)
 	case callee == "malloc":
-		return []int64{m.allocate(args[0])}
+		address := m.allocate(args[0])
+		for i := range args[0] {
+			m.memory[address+i] = 0xa5 // so that nothing is null by luck
+		}
+		return []int64{address}
 	case callee == "_FortranAioOutputInteger32", callee == "_FortranAioOutputInteger64":
 		m.printed = append(m.printed, strconv.FormatInt(args[1], 10))
 	}

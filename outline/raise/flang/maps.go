@@ -81,9 +81,6 @@ func (m mapping) flags() ir.MapFlags {
 	if flags&ir.Delete != 0 {
 		flags &^= ir.From // flang's own addition to a descriptor's data
 	}
-	if m.data.Has("mapper_id") {
-		flags |= ir.Mapper
-	}
 	return flags
 }
 
@@ -103,8 +100,9 @@ func (m mapping) hidden() bool {
 	return listed && (integer(m.named, "partial_map") != 0 || mapType(m.data)[0] == "none" || m.data != m.named)
 }
 
-// mapInfo raises one mapping, as an item that is not passed.
-func (f *function) mapInfo(m mapping) *ir.Op {
+// mapInfo raises one mapping, as an item that is not passed. If it is of a
+// variable, members are the raised maps of its components.
+func (f *function) mapInfo(construct *ir.Op, m mapping, members []*ir.Op) *ir.Op {
 	root := cmp.Or(m.parent, m.named).Operands[0]
 	e := f.get(m.named.Operands[0])
 	it := &ir.Item{
@@ -119,12 +117,16 @@ func (f *function) mapInfo(m mapping) *ir.Op {
 	if m.name() != "" {
 		agreeOnName(it)
 	}
-	if m.data != m.named {
-		e = f.read(e)
+	if m.data != m.named || m.clause == "has_device_addr" {
+		e = f.data(e)
 	}
-	begin, bytes := f.storage(e, clause(m.data, "bounds"))
-	op := f.emit(ir.MapInfo, f.value(root), begin, bytes).Set("item", it)
-	op.AddResult(ir.MapType)
+	begin, bytes := f.storage(construct, m, e)
+	op := ir.NewOp(ir.MapInfo, f.loc, f.value(root), begin, bytes).Set("item", it)
+	if it.Hidden && m.parent == nil && m.data == m.named && len(members) > 0 {
+		it.Flags = 0 // it only holds its members together
+		f.narrow(op, members)
+	}
+	f.append(op).AddResult(ir.MapType)
 	f.unit.maps[op] = m.originals()
 	return op
 }
@@ -167,75 +169,4 @@ func componentType(t *firType, e *entity) *ir.SourceType {
 		bounds[i] = strings.TrimPrefix(fmt.Sprintf("%d:%d", lower, lower+n-1), "1:")
 	}
 	return t.withBounds(bounds)
-}
-
-// storage returns where the mapped part of e begins, and its size. Bounds count from 0.
-func (f *function) storage(e *entity, bounds []*ir.Value) (begin, bytes *ir.Value) {
-	if len(bounds) != len(e.dims) {
-		return e.value, f.bytes(e)
-	}
-	var pairs []*ir.Value
-	bytes = f.elementBytes(e)
-	for i, b := range bounds {
-		lower, upper := f.indices(clause(b.Def, "lower"))[0], f.indices(clause(b.Def, "upper"))[0]
-		pairs, bytes = append(pairs, lower, e.dims[i].stride), f.mul(bytes, f.trips(lower, upper, f.index(1)))
-	}
-	return f.offset(e.value, 0, pairs...), bytes
-}
-
-// construct builds a launch or a data construct from raised maps.
-func (f *function) construct(name string, op *ir.Op, maps []*ir.Op) *ir.Op {
-	raised := f.emit(name)
-	for _, m := range maps {
-		raised.Operands = append(raised.Operands, m.Result())
-	}
-	if op.Has("nowait") {
-		raised.Set("nowait", ir.Unit{})
-	}
-	return raised
-}
-
-// moveData builds a data construct under its if clause, and returns it.
-func (f *function) moveData(name string, op *ir.Op, mappings []mapping) (raised *ir.Op) {
-	f.when(f.condition(op), func() {
-		maps := make([]*ir.Op, len(mappings))
-		for i, m := range mappings {
-			maps[i] = f.mapInfo(m)
-		}
-		raised = f.construct(name, op, maps)
-		f.unit.Attach(raised)
-	})
-	return raised
-}
-
-func (f *function) dataMotion(op *ir.Op) *entity {
-	f.moveData(op.Name, op, mappingsOf(op, "map"))
-	return nil
-}
-
-func (f *function) targetData(op *ir.Op) *entity {
-	f.pairs++
-	pair := ir.Int(f.pairs)
-	mappings := mappingsOf(op, "map", "use_device_addr", "use_device_ptr")
-	// Flang maps the descriptor of each use_device item by itself as well.
-	mappings = slices.DeleteFunc(mappings, func(m mapping) bool {
-		return m.parent == nil && m.data == m.named && m.clause == "map" && f.get(m.named.Operands[0]).typ.kind == boxKind
-	})
-	f.moveData(ir.EnterData, op, mappings).Set("pair", pair)
-	for _, name := range []string{"use_device_addr", "use_device_ptr"} {
-		for i, arg := range clauseArguments(op, name) {
-			f.entities[arg] = f.argument(f.get(clause(op, name)[i].Def.Operands[0]), arg)
-		}
-	}
-	f.inline(op.Regions[0])
-	f.moveData(ir.ExitData, op, nil).Set("pair", pair)
-	return nil
-}
-
-// argument returns a mapped variable as a region's argument stands for it.
-func (f *function) argument(e *entity, arg *ir.Value) *entity {
-	if f.types.of(arg).kind == boxKind && e.typ.kind == boxKind {
-		return f.read(e)
-	}
-	return e
 }

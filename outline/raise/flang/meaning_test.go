@@ -27,6 +27,7 @@ func sameOutput(t *testing.T, text string) {
 func TestStatementsKeepTheirMeaning(t *testing.T) {
 	t.Parallel()
 	sameOutput(t, fromTestdata(t, "statements.f90").text)
+	sameOutput(t, fromTestdata(t, "storage.f90").text)
 }
 
 // arrayCase is a subroutine that changes part of an array in a kernel and prints all of it.

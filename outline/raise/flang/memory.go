@@ -34,7 +34,11 @@ func (f *function) release(op *ir.Op) *entity {
 
 func (f *function) addressOf(op *ir.Op) *entity {
 	symbol := op.Text("symbol")
-	e := f.unpack(f.emit(ir.Address).Set("symbol", ir.Symbol(symbol)).AddResult(ir.Pointer), f.resultType(op))
+	address := f.address(linkerName(symbol))
+	if f.module == f.unit.device && isLinked(f.symbols.Lookup(symbol)) {
+		address = f.load(f.address(symbol+linkSuffix), ir.Pointer, wordBytes)
+	}
+	e := f.unpack(address, f.resultType(op))
 	if !strings.HasPrefix(symbol, "_Q") {
 		e.variable = f.commonBlocks()[symbol]
 	}
@@ -78,6 +82,9 @@ func (f *function) loading(op *ir.Op) *entity { return f.read(f.get(op.Operands[
 
 func (f *function) storing(op *ir.Op) *entity {
 	content, e := f.get(op.Operands[0]), f.get(op.Operands[1])
+	if op.Name == "fir.save_result" && (content.value == e.value || content.descriptor == e.value) {
+		return nil // the callee has written it there
+	}
 	if op.Operands[1].DefinedBy("fir.alloca") != nil && e.typ.kind == boxKind && e.typ.attribute == "" {
 		e.held, e.variable = content, content.variable
 		return nil
@@ -188,6 +195,13 @@ func (f *function) section(e *entity, values []*ir.Value, isTriplet []int64) *en
 func (f *function) parentComponent(op *ir.Op) *entity {
 	parent := field{typ: f.resultType(op).element.scalar()}
 	return f.partOfEach(f.get(op.Operands[0]), func(record *entity) *entity { return f.member(record, parent) })
+}
+
+func (f *function) arrayCoordinate(op *ir.Op) *entity {
+	if len(mlir.Segment(op, 2)) > 0 {
+		return f.opaque(op)
+	}
+	return f.subscript(f.reshaped(f.get(op.Operands[0]), f.segment(op, 1), nil), f.indices(mlir.Segment(op, 3)))
 }
 
 func (f *function) coordinate(op *ir.Op) *entity {

@@ -15,7 +15,9 @@ type module struct {
 	unit         *Unit
 	root         *ir.Op
 	symbols      mlir.SymbolTable
-	functions    []*ir.Op
+	members      []*ir.Op
+	functions    []*ir.Op // those with a body
+	addressed    func() map[string]bool
 	types        *types
 	raised       map[string]*ir.Op
 	outputs      map[string][]int // see outputsOf
@@ -25,8 +27,10 @@ type module struct {
 func newModule(u *Unit, root *ir.Op) *module {
 	m := &module{unit: u, root: root, symbols: mlir.NewSymbolTable(root), raised: map[string]*ir.Op{}, outputs: map[string][]int{}}
 	m.types, m.commonBlocks = newTypes(m.symbols), sync.OnceValue(m.findCommonBlocks)
+	m.addressed = sync.OnceValue(m.findAddressed)
 	if body := root.Body(); body != nil {
-		for _, op := range body.Entry().Ops {
+		m.members = body.Entry().Ops
+		for _, op := range m.members {
 			if op.Name == "func.func" && op.Body() != nil {
 				m.functions = append(m.functions, op)
 			}
@@ -38,21 +42,25 @@ func newModule(u *Unit, root *ir.Op) *module {
 // Lookup implements [ir.Symbols].
 func (m *module) Lookup(name string) *ir.Op {
 	op, done := m.raised[name]
-	if original := m.symbols.Lookup(name); !done && original != nil {
-		switch original.Name {
-		case "func.func":
-			op = m.function(original)
-		case "fir.global":
-			op = m.global(original)
-		}
-		m.raised[name] = op
+	if done {
+		return op
 	}
+	switch original := m.original(name); {
+	case strings.HasSuffix(name, tableSuffix):
+		op = m.bindingTable(name)
+	case original == nil:
+	case original.Name == "func.func":
+		op = m.function(original)
+	case original.Name == "fir.global" && m.stores(original):
+		op = m.global(original)
+	}
+	m.raised[name] = op
 	return op
 }
 
 // function raises fn, or else reports why not and returns a declaration.
 func (m *module) function(fn *ir.Op) *ir.Op {
-	if fn.Body() == nil {
+	if !m.defines(fn) {
 		return m.declaration(fn)
 	}
 	raised, err := m.definition(fn)
@@ -64,7 +72,13 @@ func (m *module) function(fn *ir.Op) *ir.Op {
 }
 
 func (m *module) declaration(fn *ir.Op) *ir.Op {
-	op := ir.NewOp(ir.Func, fn.Loc).Set("sym_name", ir.String(fn.Text("sym_name"))).Set("name", ir.String(m.unit.procedureName(fn)))
+	op := ir.NewOp(ir.Func, fn.Loc).Set("sym_name", ir.String(linkerName(fn.Text("sym_name")))).Set("name", ir.String(m.unit.procedureName(fn)))
+	if isLocal(fn) {
+		op.Set("local", ir.Unit{})
+	}
+	if fn.Has("fir.runtime") {
+		op.Set("library", ir.Unit{})
+	}
 	op.AddRegion()
 	return op
 }
@@ -120,8 +134,9 @@ func hideCondition(b *ir.Block) {
 	if last.Name == ir.Jump {
 		return
 	}
-	hidden := ir.NewOp(ir.Compute, last.Loc, last.Operands[0]).Set("operator", ir.String("test"))
-	last.Operands[0] = hidden.AddResult(last.Operands[0].Type)
+	v := last.Operands[0]
+	hidden := ir.NewOp(ir.Select, last.Loc, v, v, v)
+	last.Operands[0] = hidden.AddResult(v.Type)
 	b.Insert(len(b.Ops)-1, hidden)
 }
 
@@ -134,21 +149,4 @@ func lastLine(root *ir.Op) int {
 		}
 	}
 	return line
-}
-
-func (m *module) global(g *ir.Op) *ir.Op {
-	symbol, t := g.Text("sym_name"), m.types.parse(g.Text("type"))
-	op := ir.NewOp(ir.Global, g.Loc).Set("sym_name", ir.String(symbol)).Set("size", ir.Int(t.bytes()))
-	if g.Has("constant") {
-		op.Set("constant", ir.Unit{})
-	}
-	if name := variableName(symbol); name != "" {
-		op.Set("variable", m.unit.variable(name, t.source(), g.Loc))
-	} else if !strings.HasPrefix(symbol, "_Q") {
-		op.Set("variable", m.unit.variable(symbol, t.source(), g.Loc))
-	}
-	if block := m.commonBlocks()[symbol]; block != nil {
-		op.Set("variable", block)
-	}
-	return op
 }

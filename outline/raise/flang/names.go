@@ -52,15 +52,6 @@ func (u *Unit) procedureName(fn *ir.Op) string {
 	return u.spelling(name, fn.Loc)
 }
 
-// linkerName is a procedure's symbol in the object file, where an external
-// procedure follows the convention of the other compilers.
-func linkerName(symbol string) string {
-	if name, external := strings.CutPrefix(symbol, "_QP"); external {
-		return name + "_"
-	}
-	return symbol
-}
-
 var kindSuffix = regexp.MustCompile(`\b(\d+)_\d+\b`)
 
 // itemSpelling undoes what flang adds to a list item: the kinds of literals, the

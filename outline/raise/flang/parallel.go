@@ -52,12 +52,6 @@ func (f *function) critical(op *ir.Op) *entity {
 	return nil
 }
 
-// task runs the region at once, which is one of the orders that OpenMP allows.
-func (f *function) task(op *ir.Op) *entity {
-	f.withClauses(op, 0, func() { f.inline(op.Regions[0]) })
-	return nil
-}
-
 func (f *function) atomicLoad(e *entity) *ir.Value {
 	v := f.load(e.value, e.typ.raised, e.typ.size)
 	v.Def.Set("atomic", ir.Unit{})

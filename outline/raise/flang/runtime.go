@@ -15,6 +15,7 @@ const runtimePrefix = "_FortranA"
 //	w  its data is written
 //	d  only its address and bounds are looked at
 //	n  it is a descriptor that receives a new result
+//	?  anything may happen to what any argument leads to
 type routine struct {
 	prefixes  string
 	arguments string
@@ -29,7 +30,9 @@ var routines = []routine{
 	{"ioInquire", "rrw", true},
 	{"ioBeginInternalListOutput ioBeginInternalFormattedOutput ioBeginInternalArrayListOutput ioBeginInternalArrayFormattedOutput", "w", true},
 	{"io Stop Pause ReportFatalUserError Exit Abort Program", "", true},
-	{"RandomNumber", "w", true},
+	{"RandomNumber RandomSeedSize RandomSeedGet", "w", true},
+	{"GetCommandArgument GetEnvVariable", "rww", true},
+	{"ArgumentCount RandomSeedPut RandomSeedDefaultPut RandomInit", "", true},
 	{"CpuTime SystemClock", "", true},
 	{"PointerIsAssociated IsContiguous SameTypeAs ExtendsTypeOf ClassIs", "dd", false},
 	{"Size LboundDim", "d", false},
@@ -50,20 +53,25 @@ func (f *function) runtimeCall(name string, op *ir.Op) bool {
 		args[i] = f.get(v)
 	}
 	if f.manageStorage(strings.TrimSuffix(name, "Polymorphic"), args) {
-		f.results(op, f.emit(ir.Compute).Set("operator", ir.String("status")))
+		f.bind(op.Results, f.constant(0, "i32")) // it succeeds
 		return true
 	}
 	for _, r := range routines {
 		for prefix := range strings.FieldsSeq(r.prefixes) {
 			if strings.HasPrefix(name, prefix) {
-				return r.arguments != "?" && f.applyRoutine(r, op, args)
+				f.applyRoutine(r, op, args)
+				return true
 			}
 		}
 	}
 	return false
 }
 
-func (f *function) applyRoutine(r routine, op *ir.Op, args []*entity) bool {
+func (f *function) applyRoutine(r routine, op *ir.Op, args []*entity) {
+	if r.arguments == "?" {
+		f.opaque(op)
+		return
+	}
 	roles := r.arguments + strings.Repeat("r", len(args))
 	var inputs []*ir.Value
 	for i, e := range args {
@@ -86,7 +94,7 @@ func (f *function) applyRoutine(r routine, op *ir.Op, args []*entity) bool {
 		if roles[i] == 'n' {
 			e = f.newResult(e, outcome)
 		}
-		if (roles[i] == 'w' || roles[i] == 'n') && e.stored {
+		if (roles[i] == 'w' || roles[i] == 'n') && e.stored && !isHandle(op.Operands[i]) {
 			f.overwrite(e, outcome)
 		}
 	}
@@ -97,7 +105,6 @@ func (f *function) applyRoutine(r routine, op *ir.Op, args []*entity) bool {
 			f.bind(op.Results, f.compute("convert", t.raised, outcome))
 		}
 	}
-	return true
 }
 
 // isHandle reports whether an address given to the runtime leads to nothing of
@@ -129,54 +136,4 @@ func (f *function) overwrite(e *entity, v *ir.Value) {
 			f.emit(ir.Fill, element.value, v, f.elementBytes(element))
 		}
 	})
-}
-
-// manageStorage raises the routines that set up a descriptor or copy between
-// two, and reports whether name is one of them.
-func (f *function) manageStorage(name string, args []*entity) bool {
-	if len(args) == 0 || !args[0].stored {
-		return false
-	}
-	target := args[0]
-	if name == "Initialize" || name == "Destroy" || name == "DestroyWithoutFinalization" {
-		// Default initialisation and the release of components give the data no value of the user's.
-		return target.typ.kind == recordKind
-	}
-	if target.typ.kind != boxKind {
-		return false
-	}
-	switch name {
-	case "AllocatableSetBounds", "PointerSetBounds":
-		dimension, constant := args[1].value.Constant()
-		if constant {
-			lower, upper, at := f.cast(args[2].value, ir.Int64), f.cast(args[3].value, ir.Int64), dimensionOffset(int(dimension))
-			f.store(lower, f.offset(target.value, at), wordBytes)
-			f.store(f.trips(lower, upper, f.index(1)), f.offset(target.value, at+wordBytes), wordBytes)
-		}
-		return constant
-	case "AllocatableAllocate", "PointerAllocate":
-		f.write(target, f.like(f.read(target), f.malloc))
-	case "AllocatableAllocateSource", "PointerAllocateSource":
-		data := f.like(f.read(target), f.malloc)
-		f.write(target, data)
-		f.assign(data, args[1])
-	case "AllocatableDeallocate", "PointerDeallocate":
-		f.call("free", f.read(target).value)
-		f.store(f.constant(0, ir.Pointer), target.value, wordBytes)
-	case "AllocatableApplyMold", "PointerApplyMold":
-		mold := args[1].clone()
-		mold.value = f.constant(0, ir.Pointer)
-		f.write(target, mold)
-	case "AllocatableInitIntrinsicForAllocate", "AllocatableInitDerivedForAllocate":
-	case "PointerAssociateScalar":
-		f.store(args[1].value, target.value, wordBytes)
-	case "PointerAssociate":
-		f.write(target, args[1])
-	case "MoveAlloc":
-		f.write(target, f.read(args[1]))
-		f.store(f.constant(0, ir.Pointer), args[1].value, wordBytes)
-	default:
-		return false
-	}
-	return true
 }

@@ -66,6 +66,7 @@ func scalarMeanings() map[string]meaning {
 		"arith.cmpf fir.cmpc":                        computes("compare"),
 		"arith.negf fir.negc":                        computes("negate"),
 		"fir.is_assumed_size_extent fir.type_desc":   computes("inquire"),
+		"llvm.intr.is.fpclass":                       computes("classify"),
 		"fir.no_reassoc fir.volatile_cast":           passes,
 		"fir.emboxproc fir.pack_array":               passes,
 		"fir.convert arith.extsi arith.extui":        (*function).conversion,
@@ -92,6 +93,7 @@ func memoryMeanings() map[string]meaning {
 		"fir.copy":                  (*function).storing,
 		"hlfir.designate":           (*function).designate,
 		"hlfir.parent_comp":         (*function).parentComponent,
+		"fir.array_coor":            (*function).arrayCoordinate,
 		"fir.coordinate_of":         (*function).coordinate,
 
 		"fir.shape":       shapes(false, true),
@@ -116,7 +118,7 @@ func memoryMeanings() map[string]meaning {
 		"fir.is_contiguous_box":             (*function).inquiry,
 		"fir.box_total_elements":            (*function).inquiry,
 		"hlfir.copy_in":                     (*function).copyIn,
-		"hlfir.copy_out":                    nothing,
+		"hlfir.copy_out":                    (*function).copyOut,
 		"hlfir.destroy hlfir.end_associate": nothing,
 	}
 }
@@ -167,6 +169,7 @@ func controlMeanings() map[string]meaning {
 		"cf.assert":              nothing,
 		"func.return":            (*function).leave,
 		"fir.unreachable":        func(f *function, _ *ir.Op) *entity { f.terminate(ir.Unreachable, nil); return nil },
+		"fir.dispatch":           (*function).boundCall,
 		"fir.call":               (*function).procedureCall,
 
 		"fir.select fir.select_case fir.select_rank fir.select_type": (*function).multiway,
@@ -200,7 +203,11 @@ func openMPMeanings() map[string]meaning {
 
 		"omp.master omp.masked":               (*function).master,
 		"omp.critical omp.ordered.region":     (*function).critical,
-		"omp.task omp.taskgroup":              (*function).task,
+		"omp.task":                            (*function).task,
+		"omp.taskgroup":                       (*function).taskgroup,
+		"omp.taskwait":                        (*function).taskwait,
+		"omp.threadprivate":                   passes,
+		"omp.cancel omp.cancellation_point":   nothing,
 		"omp.barrier":                         func(f *function, _ *ir.Op) *entity { f.emit(ir.Barrier); return nil },
 		"omp.flush omp.taskyield omp.ordered": nothing,
 

@@ -24,14 +24,50 @@ func (f *function) target(launch *ir.Op) *entity {
 		f.unit.problem(launch.Loc, "the host and the device capture different variables here; make their conditional code agree")
 		return nil
 	}
-	maps := make([]*ir.Op, len(mappings))
+	offload := func() []*ir.Value {
+		f.offload(launch, body, mappings, received)
+		return nil
+	}
+	if condition := f.condition(launch); condition == nil {
+		offload()
+	} else {
+		f.choose(condition, offload, func() []*ir.Value {
+			f.fallBack(launch)
+			return nil
+		})
+	}
+	return nil
+}
+
+// fallBack runs a region on the host, as a false if clause asks.
+func (f *function) fallBack(launch *ir.Op) {
+	if f.depend(launch) {
+		f.emit(ir.Wait)
+	}
+	for _, name := range []string{"has_device_addr", "map"} {
+		for i, arg := range clauseArguments(launch, name) {
+			info := clause(launch, name)[i].Def
+			e := f.get(info.Operands[0])
+			if (mapping{named: info, data: info}).isCopied() {
+				e = f.private(e, true)
+			}
+			f.entities[arg] = f.argument(e, arg)
+		}
+	}
+	for i, arg := range clauseArguments(launch, "host_eval") {
+		f.entities[arg] = f.get(clause(launch, "host_eval")[i])
+	}
+	f.withClauses(launch, 0, func() { f.inline(launch.Regions[0]) })
+}
+
+func (f *function) offload(launch, body *ir.Op, mappings, received []mapping) {
+	list := f.mapList(launch, mappings)
 	for i, m := range mappings {
-		maps[i] = f.mapInfo(m)
-		capture(maps[i].Item(), m, launch)
-		f.unit.maps[maps[i]] = received[i].originals()
+		capture(list.maps[i].Item(), m, launch)
+		f.unit.maps[list.maps[i]] = received[i].originals()
 	}
 	parent := launch.Enclosing("func.func")
-	raised := f.construct(ir.Target, launch, maps).
+	raised := f.construct(ir.Target, launch, list.maps).
 		Set("entry", ir.String(f.unit.entryName(launch, parent))).
 		Set("parent", ir.String(f.unit.procedureName(parent))).
 		Set("parent_symbol", ir.String(parent.Text("sym_name"))).
@@ -42,13 +78,12 @@ func (f *function) target(launch *ir.Op) *entity {
 	repeats := kernel.receive(body, raised, received)
 	kernel.inline(body.Regions[0])
 	kernel.terminate(ir.Return, nil)
-	f.unit.Attach(raised)
+	list.attach(f.unit, raised)
 	for _, it := range repeats {
 		// Flang maps a reduction's variable even if the user has.
 		it.Hidden = it.Hidden || it.Clause == ""
 	}
 	kernel.hidePrivates(raised)
-	return nil
 }
 
 // counterparts returns the device's mapping for each of the host's, and whether they pair up.
@@ -83,12 +118,16 @@ func capture(it *ir.Item, m mapping, launch *ir.Op) {
 		it.Capture, it.Flags, it.Implicit = ir.ByCopy, 0, false
 	case m.clause == "has_device_addr":
 		it.Capture, it.Flags, it.Implicit = ir.ByReference, 0, false
-	// Flang also copies a scalar under defaultmap(to), which OpenMP says is mapped.
-	case strings.Contains(m.named.Text("map_capture_type"), "ByCopy") && it.Flags == 0, isPrivate && m.data == m.named:
+	case m.isCopied(), isPrivate && m.data == m.named:
 		it.Capture, it.Flags = ir.ByCopy, 0
 	default:
 		it.Capture = ir.ByReference
 	}
+}
+
+// isCopied leaves out a scalar under defaultmap(to), which flang copies and OpenMP says is mapped.
+func (m mapping) isCopied() bool {
+	return strings.Contains(m.named.Text("map_capture_type"), "ByCopy") && m.flags() == 0
 }
 
 // entryName numbers the regions of one function that start on one line, as LLVM does.
@@ -119,6 +158,9 @@ func (f *function) receive(body, raised *ir.Op, mappings []mapping) (repeats []*
 			arg, it.Capture, repeats = first[it.Variable], ir.NotPassed, append(repeats, it)
 		}
 		passed[m.named], passed[m.data] = arg, arg
+	}
+	for _, component := range raised.Operands[len(mappings):] {
+		f.block.AddArg(ir.Pointer, component.Def.Item().Spelling)
 	}
 	for _, name := range []string{"has_device_addr", "map"} {
 		for i, arg := range clauseArguments(body, name) {

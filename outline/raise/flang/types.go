@@ -37,6 +37,7 @@ type firType struct {
 	element   *firType // what a pointer or a box refers to, or an array, a complex or a string holds
 	extents   []int64
 	attribute string // "allocatable" or "pointer", of a pointer or a box
+	symbol    string // of a record: that of its fir.type_info
 	class     bool   // of a box: the dynamic type may be an extension
 	// A record's fields are read on demand: most are never used, and a record
 	// can refer to itself.
@@ -109,6 +110,8 @@ func (ts *types) build(text string) *firType {
 		return &firType{kind: boxKind, raised: ir.Pointer, size: 2 * wordBytes, align: wordBytes, element: character(body + ",?")}
 	case "!fir.array", "!hlfir.expr":
 		return ts.array(strings.TrimSuffix(split(body)[0], "?"))
+	case "!fir.tdesc":
+		return &firType{kind: pointerKind, raised: ir.Pointer, size: wordBytes, align: wordBytes, element: ts.parse(body)}
 	case "!fir.type":
 		return ts.record(body)
 	case "tuple":
@@ -209,7 +212,7 @@ func (ts *types) record(body string) *firType {
 	_, fields, _ := strings.Cut(body, "{")
 	fields = strings.TrimSuffix(strings.TrimSuffix(fields, ">"), "}")
 	userName, _, _ := strings.Cut(name, "K") // the values of kind parameters follow
-	t := &firType{kind: recordKind, raised: ir.Pointer, name: "type(" + strings.TrimPrefix(outline.FortranName(userName), "__builtin_") + ")"}
+	t := &firType{kind: recordKind, raised: ir.Pointer, symbol: name, name: "type(" + strings.TrimPrefix(outline.FortranName(userName), "__builtin_") + ")"}
 	t.layout = sync.OnceValue(func() layout {
 		l := ts.layOut(fields, true)
 		if info := ts.symbols.Lookup(name); info != nil && info.Has("parent_type") && len(l.fields) > 0 {
@@ -299,6 +302,11 @@ func (t *firType) alignment() int64 {
 func (t *firType) inRegister() bool {
 	return t.kind == otherKind || t.kind == integerKind || t.kind == pointerKind
 }
+
+func (t *firType) isCPointer() bool { return t.name == "type(c_ptr)" || t.name == "type(c_funptr)" }
+
+// returnedInMemory reports whether a function's result is too large to be a value.
+func (t *firType) returnedInMemory() bool { return !t.inRegister() && !t.isCPointer() }
 
 // allocates reports whether a copy of a t needs storage of its own beyond its bytes.
 func (t *firType) allocates() bool {

@@ -40,7 +40,7 @@ contains
     end do
 
     !$omp target map(present, to: mesh%id) map(to: label) is_device_ptr(handle) has_device_addr(p)
-    ! item: p; real, pointer(:); reference; 48 bytes
+    ! item: p; real, pointer(:); reference
     ! item: handle; type(c_ptr); copy; 8 bytes
     ! item: label; character(len=*); to; reference
     ! item: mesh%id; integer; to, present; 4 bytes
