@@ -13,6 +13,7 @@ import (
 // parameter describes one item for the kernel's signature.
 func (k *Kernel) parameter(it *Item) Parameter {
 	p := Parameter{Name: k.file.Name(it.Item), Type: k.typeName(it), Transfer: transfer(it.Item)}
+	p.Range = k.file.Unit.ItemPlace(k.Target, it.Item)
 	accesses, escapes := it.Accesses(), it.PassedOn()
 	own := len(accesses)
 	for _, o := range it.Objects {

@@ -24,10 +24,11 @@ type Signature struct {
 type Parameter struct {
 	Name     string
 	Type     string
-	In       bool   // the kernel may use the value that it is given
-	Out      bool   // the kernel may write it and a map may bring it back: it is a result
-	Access   string // such as "reads u[0:n]"
-	Transfer string // such as "map(to)" or "by value, implicit"
+	In       bool         // the kernel may use the value that it is given
+	Out      bool         // the kernel may write it and a map may bring it back: it is a result
+	Access   string       // such as "reads u[0:n]"
+	Range    source.Range // in its clause, or else the directive's name
+	Transfer string       // such as "map(to)" or "by value, implicit"
 }
 
 // Results returns the parameters that are also the kernel's outputs.

@@ -25,7 +25,8 @@ func MayAlias(these, those []*Object) bool {
 	hidden := func(o *Object) bool { return o.Origin == Local && !o.Exposed && o.Escape() == nil }
 	return len(these) == 0 || len(those) == 0 || slices.ContainsFunc(these, func(a *Object) bool {
 		return slices.ContainsFunc(those, func(b *Object) bool {
-			return a == b || !(declared(a) && declared(b) || hidden(a) || hidden(b))
+			distinct := declared(a) && declared(b) || hidden(a) || hidden(b)
+			return a == b || !distinct
 		})
 	})
 }

@@ -22,10 +22,25 @@ type Term struct {
 // Poly is an immutable sum of terms, highest degree first. The nil Poly is 0.
 type Poly []Term
 
+// small holds the constants that are made most often, so that they need no memory of their own.
+var small = func() Poly {
+	terms := make(Poly, 2*smallest)
+	for i := range terms {
+		terms[i].Coefficient = int64(i - smallest)
+	}
+	return terms
+}()
+
+const smallest = 1024
+
 // Const returns the polynomial n.
 func Const(n int64) Poly {
-	if n == 0 {
+	switch {
+	case n == 0:
 		return nil
+	case -smallest <= n && n < smallest:
+		i := n + smallest
+		return small[i : i+1 : i+1]
 	}
 	return Poly{{Coefficient: n}}
 }
@@ -43,39 +58,63 @@ func (p Poly) Add(q Poly) Poly {
 	if len(p) == 0 {
 		return q
 	}
+	return p.addTimes(q, 1)
+}
+
+func (p Poly) addTimes(q Poly, factor int64) Poly {
 	if len(q) == 0 {
 		return p
 	}
-	sum := make(Poly, 0, len(p)+len(q))
-	for len(p) > 0 && len(q) > 0 {
-		switch c := order(p[0], q[0]); {
-		case c < 0:
-			sum, p = append(sum, p[0]), p[1:]
-		case c > 0:
-			sum, q = append(sum, q[0]), q[1:]
-		default:
-			if n := p[0].Coefficient + q[0].Coefficient; n != 0 {
-				sum = append(sum, Term{n, p[0].Vars})
+	if x, constant := p.Constant(); constant && len(q[0].Vars) == 0 {
+		return Const(x + factor*q[0].Coefficient)
+	}
+	var buffer [8]Term // most sums are short, and many cancel
+	sum := buffer[:0]
+	for len(q) > 0 {
+		c, t := 1, Term{factor * q[0].Coefficient, q[0].Vars}
+		if len(p) > 0 {
+			c = order(p[0], t)
+		}
+		if c <= 0 {
+			if t.Coefficient += p[0].Coefficient; c < 0 {
+				t = p[0]
 			}
-			p, q = p[1:], q[1:]
+			p = p[1:]
+		}
+		if c >= 0 {
+			q = q[1:]
+		}
+		if t.Coefficient != 0 {
+			sum = append(sum, t)
 		}
 	}
-	return append(append(sum, p...), q...)
+	sum = append(sum, p...)
+	if n, constant := Poly(sum).Constant(); constant {
+		return Const(n)
+	}
+	return append(make(Poly, 0, len(sum)), sum...)
 }
 
 // Plus returns p + n.
 func (p Poly) Plus(n int64) Poly { return p.Add(Const(n)) }
 
 // Sub returns p - q.
-func (p Poly) Sub(q Poly) Poly { return p.Add(q.Times(-1)) }
+func (p Poly) Sub(q Poly) Poly { return p.addTimes(q, -1) }
 
 // Times returns n * p.
 func (p Poly) Times(n int64) Poly { return p.timesTerm(Term{Coefficient: n}) }
 
 func (p Poly) timesTerm(factor Term) Poly {
-	var product Poly
+	if x, constant := p.Constant(); len(factor.Vars) == 0 && constant {
+		return Const(x * factor.Coefficient)
+	} else if len(factor.Vars) == 0 && factor.Coefficient == 1 {
+		return p
+	}
+	product := make(Poly, 0, len(p))
 	for _, t := range p {
-		if len(factor.Vars) > 0 {
+		if len(t.Vars) == 0 {
+			t.Vars = factor.Vars
+		} else if len(factor.Vars) > 0 {
 			t.Vars = slices.Concat(t.Vars, factor.Vars)
 			slices.Sort(t.Vars)
 		}
@@ -260,5 +299,12 @@ func (p Poly) Format(name func(Var) string) string {
 
 // String names the unknowns by number. Equal polynomials have equal strings.
 func (p Poly) String() string {
-	return p.Format(func(v Var) string { return "x" + strconv.Itoa(int(v)) })
+	text := make([]byte, 0, 64)
+	for _, t := range p {
+		text = strconv.AppendInt(append(text, '+'), t.Coefficient, 10)
+		for _, v := range t.Vars {
+			text = strconv.AppendInt(append(text, 'x'), int64(v), 10)
+		}
+	}
+	return string(text)
 }

@@ -24,7 +24,7 @@ type clause struct {
 	// whether the two sides could differ when it was made.
 	needed, differed [2]bool
 	repeated         *Step // the loop in which it copies for nothing
-	faulty           bool  // its data is part of a wrong result, so its costs can wait
+	faulty           bool  // its data is part of a wrong result
 }
 
 func (a *analyser) clause(c *effect.Construct, item *effect.Item) *clause {
@@ -89,7 +89,13 @@ func (a *analyser) judgeClauses() {
 	}
 	twins := map[place][]*clause{}
 	var places []place
+	// The costs of a construct can wait until it is right.
+	faulty := map[*effect.Construct]bool{}
 	for _, c := range a.order {
+		faulty[c.Construct] = faulty[c.Construct] || c.faulty
+	}
+	for _, c := range a.order {
+		c.faulty = faulty[c.Construct]
 		if p := (place{c.Item.Range.Pos, c.Item.Name}); !c.Item.Hidden && c.Runs > 0 {
 			a.result.Transfers[p.at] = append(a.result.Transfers[p.at], &c.Transfer)
 			if twins[p] = append(twins[p], c); len(twins[p]) == 1 {

@@ -1,6 +1,8 @@
 package program
 
 import (
+	"slices"
+
 	"omplens/analysis/poly"
 )
 
@@ -114,25 +116,26 @@ const (
 
 // notNegative reports whether p >= 0 whenever each size in it is at least least.
 func (m *machine) notNegative(p poly.Poly, least int64) bool {
-	negative := false
+	lowest := func(v poly.Var) int64 { return least * flag(!m.unknowns[v].index) }
+	var atLowest float64
+	falls := false
 	for _, t := range p {
-		negative = negative || t.Coefficient < 0
-	}
-	if _, constant := p.Constant(); !negative || constant {
-		return !negative
-	}
-	shifted := p.Map(func(v poly.Var) poly.Poly {
-		if m.unknowns[v].index {
-			return poly.Of(v)
+		if t.Coefficient < 0 && len(t.Vars) > 0 {
+			if falls = true; len(t.Vars) == len(p[0].Vars) {
+				return false // nothing can outgrow it
+			}
 		}
-		return poly.Of(v).Plus(least)
-	})
-	for _, t := range shifted {
-		if t.Coefficient < 0 {
-			return false
+		product := float64(t.Coefficient)
+		for _, v := range t.Vars {
+			product *= float64(lowest(v))
 		}
+		atLowest += product
 	}
-	return true
+	if atLowest < 0 || !falls {
+		return atLowest >= 0
+	}
+	shifted := p.Map(func(v poly.Var) poly.Poly { return poly.Of(v).Plus(lowest(v)) })
+	return !slices.ContainsFunc(shifted, func(t poly.Term) bool { return t.Coefficient < 0 })
 }
 
 // exceeds reports whether a > b whenever each size in them is at least least.
