@@ -8,6 +8,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"omplens/analysis"
+	"omplens/analysis/effect"
 	"omplens/outline/source"
 )
 
@@ -30,12 +31,19 @@ func (w *Workspace) Check(ctx context.Context, paths []string) (*Report, error) 
 	if err != nil {
 		return nil, err
 	}
+	s.addProjects()
 	cores := iter.Mapper[*job, []result]{MaxGoroutines: runtime.GOMAXPROCS(0)}
 	results := cores.Map(s.sorted(), func(j **job) (results []result) {
 		if ctx.Err() != nil {
 			return nil
 		}
 		w.run(ctx, *j, func(p *pass, wanted func(string) bool) {
+			if unit := p.reduce(); p.main == (*j).main() {
+				(*j).effects = unit
+			}
+			if !(*j).asked() {
+				return
+			}
 			r := p.mapping().only(wanted)
 			if p.err == nil {
 				r.signatures = nil // the next stage has them too
@@ -45,10 +53,32 @@ func (w *Workspace) Check(ctx context.Context, paths []string) (*Report, error) 
 		})
 		return results
 	})
+	results = append(results, s.checkPrograms(ctx))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return s.report(slices.Concat(results...)), nil
+}
+
+func (s *selection) checkPrograms(ctx context.Context) (results []result) {
+	units, partial, seen := map[*project][]*effect.Unit{}, map[*project]bool{}, map[string]bool{}
+	for _, j := range s.sorted() {
+		if j.effects == nil {
+			partial[j.project] = true
+			continue
+		}
+		units[j.project] = append(units[j.project], j.effects)
+		for _, file := range j.effects.Files {
+			seen[realPath(file)] = seen[realPath(file)] || j.whole
+		}
+		for _, file := range j.headers {
+			seen[realPath(file)] = true
+		}
+	}
+	for p, units := range units {
+		results = append(results, checkProgram(ctx, units, partial[p] || p.path == "" && s.named).only(func(f string) bool { return seen[f] }))
+	}
+	return results
 }
 
 // only leaves out the findings and kernels of other files, but nothing that says why findings may be missing.
@@ -76,9 +106,11 @@ func (s *selection) report(results []result) *Report {
 		report.Kernels += len(r.signatures)
 		report.Findings = append(report.Findings, m.findings(r, func(string) bool { return true })...)
 	}
-	report.Findings = analysis.Merge(report.Findings)
-	for resolved := range s.jobs {
-		report.Files = append(report.Files, s.names.of(resolved))
+	report.Findings = withoutEchoes(analysis.Merge(report.Findings))
+	for resolved, j := range s.jobs {
+		if j.asked() {
+			report.Files = append(report.Files, s.names.of(resolved))
+		}
 	}
 	slices.Sort(report.Files)
 	return report

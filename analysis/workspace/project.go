@@ -13,6 +13,7 @@ import (
 
 // A project is one version of one compile database, or of its absence.
 type project struct {
+	path    string // of the database; empty without one
 	db      *database.Database
 	fortran *flang.Project
 	roots   []string
@@ -33,7 +34,7 @@ func (w *Workspace) projectOf(dir string, roots []string) *project {
 	if p := w.projects[key]; p != nil && p.stamp.Same(now) {
 		return p
 	}
-	p := &project{roots: roots, stamp: now, err: err}
+	p := &project{path: path, roots: roots, stamp: now, err: err}
 	if err == nil {
 		p.db, p.err = database.Load(path, w.settings)
 	}

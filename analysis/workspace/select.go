@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"omplens/analysis/effect"
 	"omplens/device"
 	"omplens/device/database"
 )
@@ -20,6 +21,7 @@ type selection struct {
 	finder
 	jobs  map[string]*job // by the real path of the main file
 	names spellings
+	named bool // some file was named by itself
 }
 
 // A job is a target to analyse once.
@@ -27,6 +29,29 @@ type job struct {
 	target
 	whole   bool     // the main file was asked for, and so all that it includes
 	headers []string // the headers that were asked for
+	effects *effect.Unit
+}
+
+func (j *job) asked() bool { return j.whole || len(j.headers) > 0 }
+
+// addProjects adds the other files of the projects, which are only indexed.
+func (s *selection) addProjects() {
+	done := map[*project]bool{}
+	for _, j := range s.sorted() {
+		if j.path == "" || done[j.project] {
+			continue
+		}
+		done[j.project] = true
+		files := j.db.Files()
+		if filepath.Base(j.path) == "compile_flags.txt" {
+			files, _ = sourcesIn(filepath.Dir(j.path))
+		}
+		for _, file := range files {
+			if !database.IsHeader(file) && (len(j.db.Files()) > 0 || s.project(filepath.Dir(file)) == j.project) {
+				s.add(target{j.project, j.db.Command(file)})
+			}
+		}
+	}
 }
 
 func (w *Workspace) selectFiles(paths []string) (*selection, error) {
@@ -34,7 +59,7 @@ func (w *Workspace) selectFiles(paths []string) (*selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &selection{finder: w.newFinder(rootsFor(folders, files)), jobs: map[string]*job{}}
+	s := &selection{finder: w.newFinder(rootsFor(folders, files)), jobs: map[string]*job{}, named: len(files) > 0}
 	for _, folder := range folders {
 		if err := s.addFolder(folder); err != nil {
 			return nil, err
