@@ -36,6 +36,8 @@ tasks:
 
   test:
     desc: Install what is missing, lint, and run all the tests
+    env:
+      RAPID_SEED: 1 # the property tests'; plain `go test` draws a new one
     cmds:
       - task: setup
       - task: lint

@@ -56,7 +56,7 @@ func (c Condition) Trips(step int64) (count Poly, exact bool) {
 		return nil, false
 	case c.Is == NotNegative:
 		if n, constant := start.Constant(); constant {
-			start = Const(max(n, step) - max(n, 0)%step)
+			return Const(max(n-step, 0) / -step), true
 		}
 		start = start.Plus(-step)
 	}

@@ -67,7 +67,7 @@ func markers(t *testing.T, program string) []string {
 // Every file and every folder of these is one program, whose findings must match
 // its markers one to one.
 func TestMarkers(t *testing.T) {
-	for _, folder := range []string{"rules", "fortran"} {
+	for _, folder := range []string{"rules", "mapping", "fortran"} {
 		programs, err := filepath.Glob(filepath.Join("..", "..", "testdata", folder, "*"))
 		if err != nil || len(programs) == 0 {
 			t.Fatalf("no programs in %s: %v", folder, err)
