@@ -12,6 +12,7 @@ package oracle
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"strings"
 )
 
@@ -46,6 +47,15 @@ const Header = "#include <stdio.h>\n#include <stdlib.h>\n"
 // Source returns the text that follows Header. Every name at file scope, main's
 // too, starts with the prefix, so that many programs can share a file.
 func (p Program) Source(prefix string) string { return strings.ReplaceAll(p.text, prefixMark, prefix) }
+
+var lengthDefinition = regexp.MustCompile(`int n = (\d+);`)
+
+// WithUnknownLength returns the same program, but with the length of its arrays
+// parsed at run time, as it is in most real ones.
+func (p Program) WithUnknownLength() Program {
+	p.text = lengthDefinition.ReplaceAllString(p.text, `int n = atoi("$1");`)
+	return p
+}
 
 // IsRecord reports whether a list item, as the runtime prints it, is a whole struct.
 func IsRecord(item string) bool { return item == recordName || item == recordPointerName+"[0:1]" }

@@ -19,6 +19,8 @@ import (
 var (
 	count = flag.Int("programs", 100, "how many random programs to run")
 	seed  = flag.Uint64("seed", 1, "the series that they come from")
+	// Unknown means silent, so there is then no bar for copies or for wrong programs.
+	unknownLength = flag.Bool("unknown-length", false, "hide the length of arrays from the analysis, and fail only on false errors")
 )
 
 const (
@@ -106,7 +108,7 @@ func TestAnalysisAgreesWithTheRuntime(t *testing.T) {
 	for _, fault := range slices.Sorted(maps.Keys(s.faults)) {
 		t.Logf("  %s: %v", fault, s.faults[fault])
 	}
-	if 100*s.caught.good < leastCaught*s.caught.of {
+	if 100*s.caught.good < leastCaught*s.caught.of && !*unknownLength {
 		t.Errorf("only %v wrong programs get an error, which is under %d%%", s.caught, leastCaught)
 	}
 }
@@ -114,7 +116,11 @@ func TestAnalysisAgreesWithTheRuntime(t *testing.T) {
 func runTrials(t *testing.T, tools *device.Toolchain, first, end int) []trial {
 	var programs []oracle.Program
 	for i := first; i < end; i++ {
-		programs = append(programs, oracle.Generate(*seed, i))
+		p := oracle.Generate(*seed, i)
+		if *unknownLength {
+			p = p.WithUnknownLength()
+		}
+		programs = append(programs, p)
 	}
 	b := newBatch(t, programs)
 	plain, offloaded, predicted := b.execute(t), b.offload(t), b.analyse(t, tools)
@@ -142,7 +148,7 @@ func (s *score) judge(t *testing.T, tr trial) {
 	} else if s.quiet.add(tr.predicted.errors == nil); tr.predicted.errors != nil {
 		t.Errorf("false errors in %v%s", tr, strings.Join(tr.predicted.errors, "\n"))
 	}
-	if !tr.offloaded.aborted {
+	if !tr.offloaded.aborted && !*unknownLength {
 		diff := cmp.Diff(byDirective(tr.copies), byDirective(tr.predicted.copies))
 		s.copies += len(tr.copies)
 		if s.traces.add(diff == ""); diff != "" {
