@@ -49,7 +49,8 @@ var functions = func() map[string]Function {
 	add(Unlocks, "", "omp_unset_lock omp_unset_nest_lock", "_")
 	add(Offloads, "", `omp_is_initial_device omp_get_default_device omp_set_default_device omp_get_initial_device omp_get_num_devices
 		omp_target_alloc omp_target_free omp_target_is_present omp_get_mapped_ptr omp_target_memcpy omp_target_memcpy_async
-		omp_target_memcpy_rect omp_target_memcpy_rect_async omp_target_memset omp_target_associate_ptr omp_target_disassociate_ptr
+		omp_target_memcpy_rect omp_target_memcpy_rect_async omp_target_is_accessible
+__tgt_interop_init __tgt_interop_use __tgt_interop_destroy omp_target_memset omp_target_associate_ptr omp_target_disassociate_ptr
 		__tgt_push_mapper_component __tgt_mapper_num_components`, "_")
 
 	add(Accesses, "r-", "MPI_Send MPI_Ssend MPI_Bsend MPI_Rsend MPI_Isend MPI_Issend")

@@ -15,7 +15,8 @@ type access struct {
 	write      bool
 	atomic     bool
 	copied     bool // it reads plain bytes, of which some may be padding
-	// unseen marks a read that cannot witness a fault in the data, although it must stay in bounds.
+	// unseen marks one that cannot witness a fault in the data, although it must
+	// stay in bounds. A write of a pointer that is meant to differ on the two sides is one.
 	unseen bool
 	// inexact means that its ends may not be reached, and holes that it surely skips some elements.
 	inexact, holes bool
@@ -189,7 +190,7 @@ func (m *machine) useOnHost(s *state, a access, bytes span) {
 	}
 	m.clear(s, o, bytes, false, !a.inexact && !a.anywhere)
 	for _, p := range s.read(o).mappings {
-		if part := m.clip(bytes, p.span); m.overlap(bytes, p.span) == yes || m.isAll(p.span, o) {
+		if part := m.clip(bytes, p.span); !a.unseen && (m.overlap(bytes, p.span) == yes || m.isAll(p.span, o)) {
 			m.add(s, o, fact{kind: deviceOld, span: part, site: a.site, bulk: m.isAll(p.span, o), mapped: p.span})
 		}
 	}
@@ -217,6 +218,10 @@ func (m *machine) useOnDevice(s *state, a access, bytes span) {
 	if mapped {
 		p.record.use()
 		m.checkBounds(s, a, bytes, p)
+	} else if mem := s.read(o); through.record != nil && len(mem.mappings) == 0 && !mem.uncertain {
+		f := by.fault(UnmappedPointer, Dangling, through.name)
+		f.Witness = []Step{through.record.creator.step("it was mapped here, but no longer is"), a.site.step(through.name, "the kernel follows it here")}
+		m.report(s, o, a.when, f)
 	}
 	switch {
 	case !a.write:
@@ -227,7 +232,7 @@ func (m *machine) useOnDevice(s *state, a access, bytes span) {
 	default:
 		m.clear(s, o, bytes, true, !a.inexact && !a.anywhere)
 	}
-	if mapped {
+	if mapped && !a.unseen {
 		m.add(s, o, fact{
 			kind: hostOld, span: m.clip(bytes, p.span), site: a.site, bulk: m.isAll(p.span, o), mapped: p.span,
 			blame: by, name: through.name, cause: StillMapped, kernel: m.launch.construct,

@@ -75,6 +75,21 @@ func (l *linked) offloads() bool {
 	return len(l.offloading) > 0
 }
 
+// markCalled adds the functions that lead to a construct and that another calls by name.
+func (l *linked) markCalled(called map[functionKey]bool) {
+	l.offloads()
+	for f := range l.offloading {
+		for in := range instructions(f.Code) {
+			if in.Op != effect.Call || in.Text == f.Symbol {
+				continue
+			}
+			if callee := l.function(f.unit, symbol{name: in.Text}); callee != nil {
+				called[callee.key()] = true
+			}
+		}
+	}
+}
+
 // roots returns the functions that lead to a construct, those with no caller first.
 // A program has only its main unit's; the library has the rest.
 func (l *linked) roots() []*function {

@@ -135,9 +135,9 @@ func (m *machine) entries(s *state, c *effect.Construct, operands []value) (*sta
 func (m *machine) runMapper(s *state, e *entry) *state {
 	f := m.function(m.frame.unit, symbol{name: e.Item.Mapper})
 	elements, whole := e.size.Div(poly.Const(max(e.Item.ElementSize, 1)))
-	if n, constant := elements.Constant(); f.code() == nil || !whole || !constant || n > mostUncounted {
+	if n, constant := elements.Constant(); f.code() == nil || e.flags&ir.Strided != 0 || !whole || !constant || n > mostUncounted {
 		// It is not known what the mapper does, or there are too many elements to follow it for each.
-		for _, o := range m.reachable(s, e.begin) {
+		for _, o := range m.reachable(s, e.base, e.begin) {
 			m.forgetMappings(s, o)
 		}
 		return s
@@ -159,13 +159,12 @@ func (m *machine) runMapper(s *state, e *entry) *state {
 
 // pushComponent adds an entry for __tgt_push_mapper_component(handle, base, begin, size, type, name).
 func (m *machine) pushComponent(s *state, arguments []value) {
-	const memberBits = 48
 	parent := m.offload.mapper
 	if parent == nil || m.needIterations() {
 		return
 	}
 	bits, constant := arguments[4].n.Constant()
-	e := &entry{clause: parent.clause, flags: ir.RuntimeFlags(bits & (1<<memberBits - 1)), base: arguments[1], begin: arguments[2], size: m.number(arguments[3])}
+	e := &entry{clause: parent.clause, flags: ir.RuntimeFlags(bits), base: arguments[1], begin: arguments[2], size: m.number(arguments[3])}
 	if e.flags&ir.Attach != 0 {
 		e.pointer, e.pointerSize = e.base, wordSize
 	}

@@ -40,11 +40,17 @@ const (
 	deviceOld // the host has written since
 	undefined // allocated and never written
 	holey     // the same, for some of the elements
-	lost      // copied from a hostOld that had left the device
+	lost      // copied from a hostOld
+	damaged   // copied from a clobbered
 	copiedIn  // a copy that nobody has needed yet
 )
 
 func (k factKind) onDevice() bool { return k >= deviceOld }
+
+// copied returns what a fact becomes when its bytes are copied to the other side.
+func (k factKind) copied() factKind {
+	return [...]factKind{hostOld: lost, clobbered: damaged, lost: hostOld, damaged: clobbered}[k]
+}
 
 func (k factKind) isCopy() bool { return k == copiedIn || k == copiedOut }
 
@@ -139,7 +145,7 @@ func (m *machine) check(s *state, a access, bytes span, device bool) {
 		case f.conditional && !f.when.entails(a.when):
 		case f.kind == lost && f.kernel == m.launch.construct: // it starts from the same input each time
 		case f.cause == Undefined && (a.copied && !f.low.Equal(bytes.low) || f.anywhere || bytes.anywhere && !f.bulk):
-		case f.cause == Undefined && f.kind == clobbered && (a.inexact || len(a.limits) > 0):
+		case f.cause == Undefined && f.kind != undefined && (a.inexact || len(a.limits) > 0):
 		default:
 			m.report(s, o, a.when, m.describe(f, a))
 		}
@@ -174,7 +180,8 @@ func (m *machine) describe(f fact, a access) Fault {
 		f.blame, f.name = m.launch.clauseFor(a.pointer.via, a.pointer.obj), name
 	}
 	kind := [...]Kind{
-		hostOld: StaleHostRead, lost: StaleHostRead, clobbered: ClobberedHostData, deviceOld: StaleDeviceRead, undefined: UninitializedDeviceRead,
+		hostOld: StaleHostRead, lost: StaleHostRead, clobbered: ClobberedHostData, damaged: ClobberedHostData,
+		deviceOld: StaleDeviceRead, undefined: UninitializedDeviceRead,
 	}[f.kind]
 	fault := f.blame.fault(kind, f.cause, f.name)
 	name = cmp.Or(name, fault.Name)

@@ -170,7 +170,7 @@ func (m *machine) skipCall(s *state, f *function, arguments []value) {
 	for _, o := range m.reachable(s, arguments...) {
 		if m.offloading[f] {
 			m.forgetMappings(s, o)
-			s.tasks = nil
+			s.tasks, m.skipped = nil, true
 		}
 		m.overwrite(s, value{obj: o}, 0)
 	}

@@ -64,18 +64,25 @@ func (m *machine) read(s *state, address value, in *effect.Instruction) value {
 		return m.unknownOf(in.Class) // other threads change it
 	}
 	v := m.load(s, address, in.Number, in.Class)
-	if m.launch != nil && v.obj != nil {
+	if m.launch != nil && (v.obj != nil || in.Class == effect.Pointer) {
 		return m.onDevice(s, address, v)
 	}
 	return v
 }
 
 func (m *machine) write(s *state, address value, in *effect.Instruction) {
-	m.touch(s, access{pointer: address, size: poly.Const(in.Number), write: true, atomic: in.Atomic})
+	a := access{pointer: address, size: poly.Const(in.Number), write: true, atomic: in.Atomic}
 	if in.Class == effect.Untracked || address.obj == nil {
+		m.touch(s, a)
 		return
 	}
 	v := m.get(in.Operands[0])
+	old, _ := s.read(address.obj).attachmentAt(address)
+	a.unseen = old.manual || m.launch != nil && v.onDevice()
+	m.touch(s, a)
+	if m.launch != nil && (v.obj != nil || in.Class == effect.Pointer) && address.onDevice() && m.setOnDevice(s, address, v, true) {
+		return
+	}
 	if _, placed := address.n.Constant(); !placed && v.obj != nil && address.obj.kind != private && m.needIterations() {
 		return
 	}

@@ -114,69 +114,6 @@ func (m *machine) privateCopy(s *state, e *entry, from value, size poly.Poly, l 
 	return to
 }
 
-// onDevice returns the device's value of a pointer that a kernel has loaded.
-func (m *machine) onDevice(s *state, address, pointer value) value {
-	holder := address.obj
-	if holder == nil || pointer.obj.kind == private || pointer.obj.constant {
-		return pointer
-	}
-	if c := m.launch.holders[holder]; c != nil && pointer.via == nil {
-		pointer.via = &via{clause: c, name: c.memberAt(address.n.Add(c.origin)), kind: ShallowCopy}
-		if len(c.Item.Members) == 0 {
-			pointer.via.kind, pointer.via.cause = UnmappedPointer, NotTranslated
-		}
-	}
-	if holder.kind == private || pointer.onDevice() && pointer.obj.kind == deviceOnly {
-		return pointer
-	}
-	var p mapping
-	mapped := false
-	if address.onDevice() {
-		p, mapped = s.read(holder).mappingOf(address.via.record)
-	}
-	offset, placed := address.n.Constant()
-	if i := slices.IndexFunc(p.attached, func(c cell) bool { return c.offset == offset }); placed && i >= 0 && !(pointer.onDevice() && p.changed[1]) {
-		return p.attached[i].value
-	}
-	if pointer.onDevice() {
-		return pointer
-	}
-	if mapped && !p.anyAttached && (placed || len(p.attached) == 0) {
-		c := p.creator
-		if c.Construct == nil {
-			c = m.launch.clauseFor(nil, holder) // a declare target pointer
-		}
-		pointer.via = &via{clause: c, name: p.creator.memberAt(address.n), kind: ShallowCopy}
-		if len(p.creator.Item.Members) == 0 && p.size().Equal(poly.Const(wordSize)) {
-			pointer.via.kind = UnmappedPointer
-		}
-		return pointer
-	}
-	// It may have been attached.
-	pointer.via = &via{device: true}
-	if mappings := s.read(pointer.obj).mappings; len(mappings) == 1 {
-		pointer.via.record, pointer.via.clause, pointer.via.name = mappings[0].record, mappings[0].creator, mappings[0].creator.Item.Name
-	} else if len(mappings) > 1 {
-		m.launch.blind = true
-	}
-	return pointer
-}
-
-// followCopied gives the pointers in a kernel's copy of a record their values on the device.
-func (m *machine) followCopied(s *state, to, from value, size poly.Poly) {
-	offset, bytes, placed := extent(to, size)
-	if !placed || to.obj.kind != private {
-		return
-	}
-	mem := m.change(s, to.obj)
-	first, end := mem.within(offset, bytes)
-	for i := first; i < end; i++ {
-		if c := &mem.cells[i]; c.obj != nil {
-			c.value = m.onDevice(s, from.plus(poly.Const(c.offset-offset)), c.value)
-		}
-	}
-}
-
 // forgetKernel gives up what is known of the device's copy of all that a kernel can reach.
 func (m *machine) forgetKernel(s *state, arguments []value) {
 	for _, e := range m.launch.entries {

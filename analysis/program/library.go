@@ -126,6 +126,7 @@ func (m *machine) callRuntime(s *state, name string, argument func(int) value, a
 		// (to, from, bytes, offset of to, offset of from, their devices)
 		m.copyBetween(s, pointer.plus(argument(3).n), argument(1).plus(argument(4).n), argument(2).n)
 	default:
+		s.tasks = nil // some of the rest wait
 		for _, o := range m.reachable(s, pointer, argument(1)) {
 			m.forgetMappings(s, o)
 			m.overwrite(s, value{obj: o}, 0)
@@ -181,7 +182,11 @@ func (m *machine) copyBetween(s *state, to, from value, size poly.Poly) {
 	default:
 		m.touch(s, access{pointer: to, size: size, write: true})
 	}
-	if to.obj != from.obj {
+	switch {
+	case to.obj == from.obj || to.obj == nil || from.obj == nil:
+	case to.onDevice() && to.obj.kind != deviceOnly:
+		m.copyPointersIn(s, to, from, size)
+	default:
 		m.copyCells(s, to, from, size)
 	}
 }

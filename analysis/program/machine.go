@@ -139,6 +139,7 @@ func (m *machine) start(root *function) {
 	}
 	s, _ = m.enter(s, root, arguments)
 	if m.stop == exhausted && m.variant.at < 0 {
+		m.skipped = true
 		m.result.Faults = append(m.result.Faults, Fault{Kind: Unfinished, Name: root.Name, At: source.At(root.unit.Pos(root.Pos))})
 	}
 	m.finish(s)

@@ -13,9 +13,8 @@ type mapping struct {
 	span
 	*record
 	count int
-	// attached holds the device's values of the pointers in it, where they differ
-	// from the host's. With anyAttached, others may have been attached too.
-	attached    []cell
+	// With anyAttached, pointers besides those listed may have been attached.
+	attached    []attachment
 	anyAttached bool
 	// changed is whether the host, and the device, may have written it since they last agreed.
 	changed [2]bool
@@ -42,7 +41,7 @@ func (p *mapping) absorb(q mapping) {
 	if p.record != q.record {
 		q.use()
 	}
-	if q.anyAttached || !slices.EqualFunc(p.attached, q.attached, func(a, b cell) bool { return a.offset == b.offset && a.equal(b.value) }) {
+	if q.anyAttached || !slices.EqualFunc(p.attached, q.attached, func(a, b attachment) bool { return a.offset == b.offset && a.equal(b.value) }) {
 		p.attached, p.anyAttached = nil, true
 	}
 }
@@ -227,30 +226,6 @@ func (m *machine) translate(s *state, e *entry, address value) value {
 	return address
 }
 
-// attach points the device's copy of a pointer, if there is one, at the device's copy of an entry's storage.
-func (m *machine) attach(s *state, e *entry) {
-	holder := e.pointer.obj
-	if holder == nil || e.begin.obj == nil || e.record == nil && !s.read(e.begin.obj).uncertain {
-		return
-	}
-	bytes := spanOf(e.pointer, poly.Const(e.pointerSize))
-	for i, p := range s.read(holder).mappings {
-		if m.overlap(p.span, bytes) == no {
-			continue
-		}
-		p.use()
-		if e.record != nil {
-			e.record.use()
-		}
-		q := &m.change(s, holder).mappings[i]
-		offset, placed := e.pointer.n.Constant()
-		q.anyAttached = q.anyAttached || !placed
-		target := m.translate(s, e, m.load(s, e.pointer, wordSize, effect.Pointer))
-		q.attached = append(slices.DeleteFunc(slices.Clone(q.attached), func(c cell) bool { return c.offset == offset }), cell{offset, wordSize, target})
-		m.clear(s, holder, bytes, true, false)
-	}
-}
-
 // unmapAll does what the runtime does on exit from a construct.
 func (m *machine) unmapAll(s *state, entries []*entry) {
 	dropped := map[*record]bool{}
@@ -343,6 +318,14 @@ func (m *machine) release(s *state, e *entry) {
 
 // update does what target update does.
 func (m *machine) update(s *state, e *entry) {
+	if e.flags&ir.Strided != 0 {
+		// Which elements it copies is not followed, so all that the item reaches may be mended.
+		for _, o := range m.reachable(s, e.base) {
+			m.excuse(s.read(o))
+			m.clear(s, o, span{anywhere: true}, e.flags&ir.To != 0, false)
+		}
+		return
+	}
 	if !e.counts() {
 		return
 	}

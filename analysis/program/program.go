@@ -44,10 +44,12 @@ type analyser struct {
 	clauses map[*effect.Item]*clause
 	order   []*clause
 	reached map[functionKey]bool
+	// skipped is whether some run left out code that has constructs.
+	skipped bool
 }
 
 // Analyse runs each program among the units: one for each main program, with
-// the units that have none. A function that no run reaches is then run by itself,
+// the units that have none. A function with no known caller is then run by itself,
 // in an unknown state. A unit that is missing makes its functions unknown, which
 // can only silence findings. Units are only read, so calls may share them.
 func Analyse(ctx context.Context, units []*effect.Unit, options Options) (*Result, error) {
@@ -57,7 +59,9 @@ func Analyse(ctx context.Context, units []*effect.Unit, options Options) (*Resul
 		return slices.ContainsFunc(l.units, func(u *unit) bool { return u.SharedMemory })
 	}
 	programs := link(units)
+	called := map[functionKey]bool{}
 	for _, l := range programs {
+		l.markCalled(called)
 		a.findUndefinedSymbols(l)
 		if l.main != nil && l.offloads() && !shared(l) {
 			a.explore(l, l.main)
@@ -65,7 +69,7 @@ func Analyse(ctx context.Context, units []*effect.Unit, options Options) (*Resul
 	}
 	for _, l := range slices.DeleteFunc(programs, shared) {
 		for _, f := range l.roots() {
-			if !a.reached[f.key()] {
+			if !a.reached[f.key()] && (!called[f.key()] || a.skipped) {
 				a.explore(l, f)
 			}
 		}

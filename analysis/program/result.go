@@ -50,6 +50,7 @@ const (
 	Undefined            // the device's bytes were never written
 	NotAttached          // the pointee is mapped, but the pointer does not lead to it
 	NotTranslated        // is_device_ptr was given a host pointer
+	Dangling             // a device address has outlived its mapping
 	PastAllocation       // the section is larger than the memory
 	SpansPieces          // one kernel argument would have to reach two mappings
 	Demanded             // the present modifier

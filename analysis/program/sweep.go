@@ -64,12 +64,28 @@ func (m *machine) summarise(template lap, h *habit, entry edge) []edge {
 			l.born, l.summary = m.tick(), &sweep{}
 			l.run(entry)
 			return l.exits
+		case m.sweep == nil && m.launch == nil && isShort(w.count) && slices.ContainsFunc(trends, trend.isPattern):
+			m.faults, m.stop = m.faults[:faults], structural
+			return nil
 		case !again || attempt == mostAttempts:
 			h.remember(trends)
 			return m.leave(template, l, trends, entry)
 		}
 		m.faults = m.faults[:faults]
 	}
+}
+
+func isShort(count poly.Poly) bool {
+	n, constant := count.Constant()
+	return constant && 0 < n && n <= mostIterations
+}
+
+// isPattern reports whether a variable takes constant values that are not evenly
+// spaced, as a flag that is toggled does. Following each iteration would find them.
+func (t trend) isPattern() bool {
+	_, start := t.start.constant()
+	_, step := t.step.Constant()
+	return t.wild && start && step && len(t.step) > 0
 }
 
 // test turns a test that is linear in the counter into the count, and stays in the loop.

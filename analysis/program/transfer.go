@@ -19,12 +19,16 @@ func (m *machine) copyIn(s *state, e *entry, fresh bool) {
 	}
 	p, mapped := s.read(o).mappingOf(e.record)
 	m.clear(s, o, bytes, true, true)
+	m.copyPointersIn(s, e.begin, e.begin, e.size)
 	for _, f := range s.read(o).facts {
 		switch {
 		case f.kind == copiedOut && m.overlap(f.span, bytes) != no:
 			f.need()
-		case f.kind == hostOld && f.cause == Plain && fresh && m.hits(f, bytes):
-			f.kind, f.span, f.mapped = lost, m.clip(f.span, bytes), p.span
+		case !f.kind.onDevice() && !f.kind.isCopy() && m.hits(f, bytes):
+			if !fresh {
+				f.kernel = nil // this copy overwrites what the kernel wrote
+			}
+			f.kind, f.span, f.mapped = f.kind.copied(), m.clip(f.span, bytes), p.span
 			m.add(s, o, f)
 		}
 	}
@@ -42,13 +46,14 @@ func (m *machine) copyOut(s *state, e *entry) {
 	p, mapped := s.read(o).mappingOf(e.record)
 	facts, written := slices.Clone(s.read(o).facts), s.read(o).written
 	m.clear(s, o, bytes, false, true)
+	m.copyPointersOut(s, e, p)
 	for _, f := range facts {
 		switch {
 		case f.kind == copiedIn && m.overlap(f.span, bytes) != no && p.changed[1]:
 			f.need()
 		case !f.kind.onDevice() || f.kind == copiedIn || !m.hits(f, bytes):
-		case f.kind == lost:
-			f.kind, f.span = hostOld, m.clip(f.span, bytes)
+		case f.kind == lost || f.kind == damaged:
+			f.kind, f.span = f.kind.copied(), m.clip(f.span, bytes)
 			m.add(s, o, f)
 		case f.kind == deviceOld || written:
 			if f.kind == deviceOld {

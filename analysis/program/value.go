@@ -24,6 +24,13 @@ type via struct {
 	cause Cause
 }
 
+func (v *via) mapping() *record {
+	if v == nil {
+		return nil
+	}
+	return v.record
+}
+
 func integer(n int64) value { return value{n: poly.Const(n)} }
 
 func (v value) onDevice() bool { return v.via != nil && v.via.device }

@@ -24,11 +24,13 @@ const (
 	Attach
 	// OnlyAttach means that the map does nothing else.
 	OnlyAttach
+	// Strided means that the section has gaps, and that the map's begin and bytes only describe it.
+	Strided
 )
 
 func (f MapFlags) String() string {
 	var words []string
-	for i, word := range []string{"to", "from", "always", "delete", "present", "use_device", "mapper", "attach", "only"} {
+	for i, word := range []string{"to", "from", "always", "delete", "present", "use_device", "mapper", "attach", "only", "strided"} {
 		if f&(1<<i) != 0 {
 			words = append(words, word)
 		}
@@ -46,6 +48,7 @@ func (f MapFlags) MapType() string {
 // from OpenMPOffloadMappingFlags in LLVM's OMPConstants.h.
 var runtimeFlags = map[int64]MapFlags{
 	0x1: To, 0x2: From, 0x4: Always, 0x8: Delete, 0x10: Attach, 0x40: UseDevice, 0x1000: Present, 0x4000: Attach | OnlyAttach,
+	0x100000000000: Strided,
 }
 
 // RuntimeFlags reads a map type as the offload runtime is given it.
