@@ -1,0 +1,1 @@
+void relax(int n, double *u);
