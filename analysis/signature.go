@@ -29,6 +29,7 @@ type Parameter struct {
 	Access   string       // such as "reads u[0:n]"
 	Range    source.Range // in its clause, or else the directive's name
 	Transfer string       // such as "map(to)" or "by value, implicit"
+	Copies   string       // see [Transfer]; empty until [Signature.With]
 }
 
 // Results returns the parameters that are also the kernel's outputs.
@@ -44,8 +45,7 @@ func (s Signature) Results() []Parameter {
 
 // String lays the signature out as a heading and a table, in plain text.
 func (s Signature) String() string {
-	var table strings.Builder
-	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	var rows [][]string
 	for _, p := range s.Parameters {
 		direction := "in"
 		switch {
@@ -54,13 +54,21 @@ func (s Signature) String() string {
 		case p.Out:
 			direction = "out"
 		}
-		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s\t%s\t%s\n", direction, p.Name, p.Type, p.Access, p.Transfer)
+		rows = append(rows, []string{direction, p.Name, p.Type, p.Access, p.Transfer, p.Copies})
+	}
+	return fmt.Sprintf("kernel %s  (%s)\n", s.Name, strings.TrimSuffix(s.Construct+", "+s.Mode, ", ")) + table(rows)
+}
+
+// table aligns rows in indented columns.
+func table(rows [][]string) string {
+	var padded, text strings.Builder
+	columns := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		_, _ = fmt.Fprintf(columns, "  %s\n", strings.Join(row, "\t"))
 	}
 	_ = columns.Flush() // a strings.Builder cannot fail
-
-	text := fmt.Sprintf("kernel %s  (%s)\n", s.Name, strings.TrimSuffix(s.Construct+", "+s.Mode, ", "))
-	for line := range strings.Lines(table.String()) {
-		text += strings.TrimRight(line, " \n") + "\n"
+	for line := range strings.Lines(padded.String()) {
+		text.WriteString(strings.TrimRight(line, " \n") + "\n")
 	}
-	return text
+	return text.String()
 }

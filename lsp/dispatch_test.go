@@ -88,7 +88,7 @@ func TestPanicCostsOneRequest(t *testing.T) {
 
 func TestHoverKeepsNamesAsText(t *testing.T) {
 	signature := analysis.Signature{Name: "f<*a*>:1", Parameters: []analysis.Parameter{{Name: "x\n````\n[link](command:run)"}}}
-	got := hoverText([]analysis.Signature{signature}, true).Value
+	got := verbatim(signaturesAsText([]analysis.Signature{signature}), true).Value
 	fence, rest, _ := strings.Cut(got, "text\n")
 	if inside, closed := strings.CutSuffix(rest, fence); !closed || strings.Contains(inside, fence) || inside != signature.String() {
 		t.Errorf("the signature is not inside one fence:\n%s", got)

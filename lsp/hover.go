@@ -21,18 +21,23 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	}
 	view := s.session.View(path)
 	return deferred(func(context.Context) (any, error) {
-		signatures := view.SignaturesAt(document.Pos(s.client.encoding.offset(document.File, params.Position)))
-		if len(signatures) == 0 {
+		at := document.Pos(s.client.encoding.offset(document.File, params.Position))
+		directive, transfers := view.TransfersAt(at)
+		text := analysis.TransferTable(transfers)
+		if signatures := view.SignaturesAt(at); len(signatures) > 0 {
+			directive, text = signatures[0].Range, signaturesAsText(signatures)
+		}
+		if text == "" {
 			return nil, nil
 		}
 		return &protocol.Hover{
-			Contents: hoverText(signatures, s.client.markdown),
-			Range:    new(s.client.encoding.span(document.File, signatures[0].Range)),
+			Contents: verbatim(text, s.client.markdown),
+			Range:    new(s.client.encoding.span(document.File, directive)),
 		}, nil
 	}), nil
 }
 
-func hoverText(signatures []analysis.Signature, markdown bool) *protocol.MarkupContent {
+func signaturesAsText(signatures []analysis.Signature) string {
 	var parts []string
 	for _, signature := range signatures[:min(len(signatures), maxHoverKernels)] {
 		parts = append(parts, signature.String())
@@ -40,7 +45,10 @@ func hoverText(signatures []analysis.Signature, markdown bool) *protocol.MarkupC
 	if more := len(signatures) - len(parts); more > 0 {
 		parts = append(parts, fmt.Sprintf("and %d more: omplens outline lists them all\n", more))
 	}
-	text := strings.Join(parts, "\n")
+	return strings.Join(parts, "\n")
+}
+
+func verbatim(text string, markdown bool) *protocol.MarkupContent {
 	if !markdown {
 		return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: text}
 	}

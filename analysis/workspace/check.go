@@ -2,13 +2,9 @@ package workspace
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
-	"github.com/sourcegraph/conc/iter"
-
 	"omplens/analysis"
-	"omplens/analysis/effect"
 	"omplens/outline/source"
 )
 
@@ -17,11 +13,14 @@ type Report struct {
 	Files    []string           // the translation units that were checked, sorted
 	Kernels  int                // how many kernels they hold
 	Findings []analysis.Finding // sorted by place; a header's appear once
+	Problems []analysis.Finding // the faults of the configuration files
 	Sources  source.Reader      // the text that the findings point into
 }
 
-// Incomplete reports whether something could not be compiled or analysed.
-func (r *Report) Incomplete() bool { return slices.ContainsFunc(r.Findings, isGap) }
+// Incomplete reports whether something could not be compiled or analysed, and the user has not made light of it.
+func (r *Report) Incomplete() bool {
+	return slices.ContainsFunc(r.Findings, func(f analysis.Finding) bool { return isGap(f) && f.Severity <= analysis.Warning })
+}
 
 // Check analyses files and folders as they are on disk. A file that cannot be
 // analysed gives a finding; the error is for a bad path or database, or a
@@ -31,54 +30,65 @@ func (w *Workspace) Check(ctx context.Context, paths []string) (*Report, error) 
 	if err != nil {
 		return nil, err
 	}
-	s.addProjects()
-	cores := iter.Mapper[*job, []result]{MaxGoroutines: runtime.GOMAXPROCS(0)}
-	results := cores.Map(s.sorted(), func(j **job) (results []result) {
-		if ctx.Err() != nil {
-			return nil
-		}
-		w.run(ctx, *j, func(p *pass, wanted func(string) bool) {
-			if unit := p.reduce(); p.main == (*j).main() {
-				(*j).effects = unit
-			}
-			if !(*j).asked() {
-				return
-			}
-			r := p.mapping().only(wanted)
-			if p.err == nil {
-				r.signatures = nil // the next stage has them too
-				results = append(results, p.optimiser(ctx).only(wanted))
-			}
-			results = append(results, r)
-		})
-		return results
-	})
-	results = append(results, s.checkPrograms(ctx))
+	files := s.files()
+	s.analyse(ctx)
+	s.addMissedHeaders()
+	s.addGroups()
+	s.analyse(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return s.report(slices.Concat(results...)), nil
+	programs, standings := s.checkPrograms(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+
+	wanted := s.wanted()
+	var results []result
+	for _, j := range s.sorted() {
+		results = append(results, j.results(wanted)...)
+	}
+	for _, r := range programs {
+		results = append(results, r.only(wanted))
+	}
+	report := s.report(results)
+	report.Files = files
+	r := review{
+		units: standings, names: s.names, text: report.Sources, configs: newConfigs(),
+		report: func(_ analysis.Finding, resolved string, settled bool) bool { return settled && wanted(resolved) },
+	}
+	for _, file := range files {
+		r.configs.of(file) // its faults matter even if there is no finding
+	}
+	report.Findings = r.apply(report.Findings)
+	report.Problems = r.configs.problems
+	return report, nil
 }
 
-func (s *selection) checkPrograms(ctx context.Context) (results []result) {
-	units, partial, seen := map[*project][]*effect.Unit{}, map[*project]bool{}, map[string]bool{}
-	for _, j := range s.sorted() {
-		if j.effects == nil {
-			partial[j.project] = true
-			continue
-		}
-		units[j.project] = append(units[j.project], j.effects)
-		for _, file := range j.effects.Files {
-			seen[realPath(file)] = seen[realPath(file)] || j.whole
-		}
-		for _, file := range j.headers {
-			seen[realPath(file)] = true
+// wanted tells the files whose findings were asked for.
+func (s *selection) wanted() func(resolved string) bool {
+	files := map[string]bool{}
+	for _, j := range s.jobs {
+		for resolved := range j.own {
+			files[resolved] = files[resolved] || j.asksFor(resolved)
 		}
 	}
-	for p, units := range units {
-		results = append(results, checkProgram(ctx, units, partial[p] || p.path == "" && s.named).only(func(f string) bool { return seen[f] }))
+	return func(resolved string) bool { return files[resolved] }
+}
+
+// results returns what a job adds to a report. One that is only indexed may still have a finding in a wanted header.
+func (j *job) results(wanted func(resolved string) bool) []result {
+	if !j.asked() {
+		r := j.mapping.only(wanted)
+		r.findings, r.signatures, r.cycle = slices.DeleteFunc(r.findings, isGap), nil, ""
+		return []result{r}
 	}
-	return results
+	r := j.mapping.only(j.asksFor)
+	if j.optimiser == nil {
+		return []result{r}
+	}
+	r.signatures = nil // the next stage has them too
+	return []result{j.optimiser.only(j.asksFor), r}
 }
 
 // only leaves out the findings and kernels of other files, but nothing that says why findings may be missing.
@@ -89,7 +99,7 @@ func (r result) only(wanted func(resolved string) bool) result {
 }
 
 func (s *selection) report(results []result) *Report {
-	disk := newSnapshot(nil)
+	disk := s.w.newSnapshot(nil)
 	report := &Report{Sources: disk.read}
 	m := newMover(func(resolved string) *source.File { return disk.read(s.names.of(resolved)) })
 	cycles := map[string]bool{}
@@ -104,14 +114,17 @@ func (s *selection) report(results []result) *Report {
 			disk.remember(s.names.of(resolved), file)
 		}
 		report.Kernels += len(r.signatures)
-		report.Findings = append(report.Findings, m.findings(r, func(string) bool { return true })...)
+		report.Findings = append(report.Findings, m.findings(r, everywhere)...)
 	}
-	report.Findings = withoutEchoes(analysis.Merge(report.Findings))
-	for resolved, j := range s.jobs {
-		if j.asked() {
-			report.Files = append(report.Files, s.names.of(resolved))
-		}
-	}
-	slices.Sort(report.Files)
+	report.Findings = analysis.Merge(report.Findings)
 	return report
+}
+
+func (s *selection) files() []string {
+	var files []string
+	for resolved := range s.jobs {
+		files = append(files, s.names.of(resolved))
+	}
+	slices.Sort(files)
+	return files
 }

@@ -159,14 +159,14 @@ func TestBadPaths(t *testing.T) {
 
 type panicking struct{ unusable }
 
-func (*panicking) compile(context.Context, *snapshot) (func() (raised, error), []string, error) {
-	return func() (raised, error) { panic("fault") }, nil, nil
+func (*panicking) compile(context.Context, *snapshot) (compiled, error) {
+	return compiled{lift: func() (raised, error) { panic("fault") }}, nil
 }
 
 func TestPanicCostsOneFile(t *testing.T) {
 	log.SetOutput(t.Output())
 	defer log.SetOutput(os.Stderr)
-	found := newPass(t.Context(), "/a.c", &panicking{}, map[string]string{"/a.c": faulty}).mapping().findings
+	found := newWorkspace(t, Options{}).newPass(t.Context(), "/a.c", &panicking{}, map[string]string{"/a.c": faulty}).mapping().findings
 	if len(found) != 1 || found[0].Rule != "not-analysed" || found[0].Range.Line != 2 || !strings.Contains(found[0].Message, "(fault)") {
 		t.Errorf("got %+v", found)
 	}

@@ -29,15 +29,15 @@ func newClang(tools *device.Toolchain, t target, edited bool) compiler {
 	return &clangCompiler{Unit: unit, dir: filepath.Dir(t.main())}
 }
 
-func (c *clangCompiler) compile(ctx context.Context, text *snapshot) (func() (raised, error), []string, error) {
+func (c *clangCompiler) compile(ctx context.Context, text *snapshot) (compiled, error) {
 	out, err := c.Compile(ctx, text.buffers)
-	return func() (raised, error) {
+	return compiled{files: out.Files, system: out.System, lift: func() (raised, error) {
 		unit, err := raiseclang.Raise(raise.Input{
 			Host: out.Host, Device: out.Device, Syntax: directive.C, Sources: text.read, Dir: c.dir,
 			Preprocess: func() (string, error) { return c.Preprocess(ctx, text.buffers) },
 		})
 		return clangRaised{unit, c}, err
-	}, out.Files, err
+	}}, err
 }
 
 func (c *clangCompiler) close() { c.Close() }

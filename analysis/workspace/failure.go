@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"omplens/analysis"
@@ -13,10 +12,6 @@ import (
 	"omplens/device/flang"
 	"omplens/outline/source"
 )
-
-// offloading matches the start of a target or declare target directive. It is
-// looser than the directive parser, so as to see into macros too.
-var offloading = regexp.MustCompile(`(?i)(?:#\s*pragma\s+|\$|\b)omp[\s\\&]+(?:begin\s+)?(?:declare\s*)?target`)
 
 // anchorOf returns the place for a finding about a whole file: its first
 // offloading directive, where the user looks for findings, or else its start.
@@ -39,7 +34,7 @@ func (p *pass) orAnchor(at source.Range) source.Range {
 // offloads reports whether the text of the unit mentions offloading.
 func (p *pass) offloads() bool {
 	for path := range p.inputs {
-		if file := p.text.read(path); file != nil && offloading.MatchString(file.Text) {
+		if file := p.text.read(path); file != nil && mentionsOffloading(file.Text) {
 			return true
 		}
 	}
@@ -78,6 +73,11 @@ func (p *pass) failure(err error) []analysis.Finding {
 func (p *pass) optimiserFailure(err error) []analysis.Finding {
 	return []analysis.Finding{rules.NotAnalysed.Finding(anchorOf(p.text.read, p.main),
 		"globalization and kernel modes were not checked: "+err.Error())}
+}
+
+func (p *pass) programFailure(err error) []analysis.Finding {
+	return []analysis.Finding{rules.NotAnalysed.Finding(anchorOf(p.text.read, p.main),
+		"maps were not followed from one function to another: "+err.Error())}
 }
 
 // compileErrors places each error in the user's own files. If none lies in the

@@ -24,17 +24,19 @@ type flangCompiler struct {
 }
 
 func newFlang(tools *device.Toolchain, t target, edited bool) compiler {
-	t.fortran.SetEdited(edited)
+	if edited {
+		t.fortran.SetEdited(true) // for the whole project, so the index must not undo it
+	}
 	return &flangCompiler{t, tools}
 }
 
-func (c flangCompiler) compile(ctx context.Context, text *snapshot) (func() (raised, error), []string, error) {
+func (c flangCompiler) compile(ctx context.Context, text *snapshot) (compiled, error) {
 	out, err := c.fortran.Compile(ctx, c.main(), text.buffers)
 	if _, missing := errors.AsType[*flang.MissingModuleError](err); missing {
 		// A folder changes when a source appears in it.
 		out.Files = slices.Concat(out.Files, []string{filepath.Dir(c.main())}, c.command.IncludeDirs(), c.roots)
 	}
-	return func() (raised, error) {
+	return compiled{files: out.Files, lift: func() (raised, error) {
 		syntax := directive.FreeForm
 		if out.FixedForm {
 			syntax = directive.FixedForm
@@ -45,7 +47,7 @@ func (c flangCompiler) compile(ctx context.Context, text *snapshot) (func() (rai
 			EntryPrefix: flang.EntryPrefix,
 		})
 		return flangRaised{unit, c, text.buffers}, err
-	}, out.Files, err
+	}}, err
 }
 
 // close has nothing to free, since module files belong to the project.

@@ -15,9 +15,14 @@ import (
 // are all that the rest of the package knows of the languages. Each compiler is a
 // pointer, so that they can be compared.
 type compiler interface {
-	// compile returns the files that the compile depends on, even with an error.
-	compile(ctx context.Context, text *snapshot) (lift func() (raised, error), files []string, err error)
+	compile(ctx context.Context, text *snapshot) (compiled, error)
 	close()
+}
+
+// compiled is a compiler's output. It names the files on which the compile depends, even with an error.
+type compiled struct {
+	lift          func() (raised, error)
+	files, system []string
 }
 
 // raised is the outcome of one compile.
@@ -49,8 +54,8 @@ func (w *Workspace) compilerOf(t target, edited bool) compiler {
 // unusable is the compiler of a target that has none.
 type unusable struct{ reason error }
 
-func (u unusable) compile(context.Context, *snapshot) (func() (raised, error), []string, error) {
-	return nil, nil, u.reason
+func (u unusable) compile(context.Context, *snapshot) (compiled, error) {
+	return compiled{}, u.reason
 }
 
 func (unusable) close() {}

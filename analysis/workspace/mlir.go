@@ -19,7 +19,7 @@ import (
 
 // outlineMLIR returns the kernels of a module for which there is no source.
 func (w *Workspace) outlineMLIR(ctx context.Context, path string) (*Outline, error) {
-	p := &pass{main: path, text: newSnapshot(nil), inputs: map[string]input{}}
+	p := &pass{main: path, text: w.newSnapshot(nil), inputs: map[string]input{}}
 	p.dependOn(path)
 	out := &Outline{Report: Report{Files: []string{path}, Sources: p.text.read}}
 	err := protect(func() error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -57,6 +58,8 @@ type Outline struct {
 	// Report holds only compile-error and not-analysed findings, which say why
 	// some kernels, or all, are missing.
 	Report
+
+	selection *selection // nil for MLIR
 }
 
 // Outline returns the kernels of a source file, a header or a FILE.mlir. They
@@ -75,23 +78,61 @@ func (w *Workspace) Outline(ctx context.Context, path string) (*Outline, error) 
 	if err != nil {
 		return nil, err
 	}
-	var kernels []*Kernel
-	var results []result
-	w.run(ctx, s.sorted()[0], func(p *pass, wanted func(string) bool) {
-		gaps := p.gaps()
-		if p.err == nil {
-			// The optimiser has the last word on each kernel's mode.
-			if err := protect(func() error { return p.optimise(ctx) }); err != nil {
-				gaps = append(gaps, p.optimiserFailure(err)...)
-			}
-			kernels = append(kernels, p.kernels(wanted, s.names)...)
-		}
-		results = append(results, p.result(gaps).only(wanted))
-	})
+	o := &Outline{selection: s}
+	results := o.add(ctx, s.sorted()[0])
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &Outline{Kernels: kernels, Report: *s.report(results)}, nil
+	o.Report = *s.report(results)
+	o.Files = s.files()
+	return o, nil
+}
+
+// add outlines a job's unit, and by itself each header that the main file turns out not to include.
+func (o *Outline) add(ctx context.Context, j *job) []result {
+	w := o.selection.w
+	c := w.compilerOf(j.target, false)
+	defer c.close()
+	p := w.newPass(ctx, j.main(), c, nil)
+	j.summary = p.summarise(j.target)
+	p.unfold()
+	gaps := p.gaps()
+	if p.err == nil {
+		// The optimiser has the last word on each kernel's mode.
+		if err := protect(func() error { return p.optimise(ctx) }); err != nil {
+			gaps = append(gaps, p.optimiserFailure(err)...)
+		}
+		o.Kernels = append(o.Kernels, p.kernels(j.asksFor, o.selection.names)...)
+	}
+	results := []result{p.result(gaps).only(j.asksFor)}
+	for _, header := range j.headers {
+		if p.misses(header) {
+			alone := o.selection.add(j.alone(header))
+			alone.whole = true
+			results = append(results, o.add(ctx, alone)...)
+		}
+	}
+	return results
+}
+
+// AddCopies runs the file's program, to tell each kernel's signature what its parameters copy.
+// That takes the index of the file's project, and the error is that of a cancelled context.
+func (o *Outline) AddCopies(ctx context.Context) error {
+	s := o.selection
+	if s == nil || len(o.Kernels) == 0 {
+		return nil
+	}
+	s.addGroups()
+	if s.analyse(ctx); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	programs, _ := s.checkPrograms(ctx)
+	for _, r := range programs {
+		for _, k := range o.Kernels {
+			k.Signature = k.Signature.With(r.transfers)
+		}
+	}
+	return ctx.Err()
 }
 
 func (p *pass) kernels(wanted func(resolved string) bool, names spellings) []*Kernel {
@@ -103,7 +144,10 @@ func (p *pass) kernels(wanted func(resolved string) bool, names spellings) []*Ke
 		if !wanted(resolved) {
 			continue
 		}
-		s.Range.File = names.of(resolved)
+		s.Range.File, s.Parameters = names.of(resolved), slices.Clone(s.Parameters)
+		for i, parameter := range s.Parameters {
+			s.Parameters[i].Range.File = realPath(parameter.Range.File) // as transfers have it
+		}
 		kernels = append(kernels, &Kernel{Signature: s, unit: unit, llvm: p.raised.llvm, region: func() outline.Region {
 			region := outline.Region{Name: s.Name, Parent: s.Parent, Entry: s.Entry, Directive: s.Construct, Range: s.Range}
 			p.raised.locate(kernel, &region)

@@ -24,11 +24,13 @@ type pass struct {
 	main   string
 	text   *snapshot
 	inputs map[string]input // by the compiler's path
+	system []string         // the system's headers, which are not watched
 	err    error            // why the unit could not be compiled or raised
 	raised raised
-	file   *analysis.File
+	file   *analysis.File // nil until it is unfolded
 
-	problems int // how many of the unit's have been reported
+	problems  int   // how many of the unit's have been reported
+	unreduced error // why it has no effect program, until that has been reported
 }
 
 // An input is a file on which a pass depends.
@@ -39,9 +41,9 @@ type input struct {
 
 // newPass compiles and raises a unit. It starts again if a file was saved
 // meanwhile, since places in the IR would then not fit the text.
-func newPass(ctx context.Context, main string, c compiler, buffers device.Buffers) *pass {
+func (w *Workspace) newPass(ctx context.Context, main string, c compiler, buffers device.Buffers) *pass {
 	for compiles := 1; ; compiles++ {
-		p := &pass{main: main, text: newSnapshot(buffers), inputs: map[string]input{}}
+		p := &pass{main: main, text: w.newSnapshot(buffers), inputs: map[string]input{}}
 		start := time.Now()
 		p.err = protect(func() error { return p.raise(ctx, c) })
 		if compiles == maxCompiles || ctx.Err() != nil || !p.writtenSince(start) {
@@ -54,19 +56,29 @@ func (p *pass) raise(ctx context.Context, c compiler) error {
 	if p.dependOn(p.main); p.text.read(p.main) == nil {
 		return errors.New("the file is missing or cannot be read: if the build makes it, run the build; if it has gone, generate the compile database again")
 	}
-	lift, files, err := c.compile(ctx, p.text)
-	p.dependOn(files...)
+	out, err := c.compile(ctx, p.text)
+	p.dependOn(out.files...)
+	p.system = out.system
 	if err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if p.raised, err = lift(); err != nil {
+	if p.raised, err = out.lift(); err != nil {
 		return fmt.Errorf("the compiler's output could not be read (%w): please report this, with the compiler's version", err)
 	}
-	p.file = analysis.NewFile(p.raised.unit())
 	return nil
+}
+
+// unfold works out what the kernels of a raised unit read and write.
+func (p *pass) unfold() {
+	if p.err == nil {
+		p.err = protect(func() error {
+			p.file = analysis.NewFile(p.raised.unit())
+			return nil
+		})
+	}
 }
 
 func (p *pass) dependOn(paths ...string) {
@@ -78,8 +90,9 @@ func (p *pass) dependOn(paths ...string) {
 // writtenSince ignores a time in the future, which comes from another machine's clock.
 func (p *pass) writtenSince(start time.Time) bool {
 	now := time.Now()
-	for path, in := range p.inputs {
-		if _, buffered := p.text.buffers[path]; !buffered && in.stamp.Changed.After(start) && in.stamp.Changed.Before(now) {
+	for path := range p.inputs {
+		changed := device.StampOf(path).Changed
+		if _, buffered := p.text.buffers[path]; !buffered && changed.After(start) && changed.Before(now) {
 			return true
 		}
 	}
@@ -101,7 +114,7 @@ func (p *pass) misses(header string) bool { return p.err == nil && !uses(p.input
 
 // mapping runs the rules that need only the raised unit. If it leaves p.err set, the result says why.
 func (p *pass) mapping() (r result) {
-	if p.err == nil {
+	if p.unfold(); p.err == nil {
 		p.err = protect(func() error {
 			r = p.check(analysis.Mapping)
 			return nil
@@ -140,6 +153,9 @@ func (p *pass) gaps() []analysis.Finding {
 		return p.failure(p.err)
 	}
 	var findings []analysis.Finding
+	if p.unreduced != nil {
+		findings, p.unreduced = p.programFailure(p.unreduced), nil
+	}
 	for _, problem := range p.raised.unit().Problems[p.problems:] {
 		findings = append(findings, rules.NotAnalysed.Finding(problem.Range, problem.Message))
 		p.problems++

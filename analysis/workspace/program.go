@@ -10,41 +10,41 @@ import (
 	"omplens/analysis/rules"
 )
 
-// reduce gives a pass its effect program, unless it has failed.
-func (p *pass) reduce() *effect.Unit {
-	var unit *effect.Unit
-	if p.err == nil {
-		p.err = protect(func() error {
-			unit = effect.Reduce(p.main, p.raised.unit(), func(path string) bool { _, users := p.inputs[path]; return users })
-			return nil
-		})
+// checkProgram runs the whole-program rules on units that all have an effect program.
+func (w *Workspace) checkProgram(ctx context.Context, units []*summary, partial bool) result {
+	if len(units) == 0 {
+		return result{}
 	}
-	return unit
-}
-
-// checkProgram runs the whole-program rules.
-func checkProgram(ctx context.Context, units []*effect.Unit, partial bool) result {
-	p := &pass{main: units[0].Path, text: newSnapshot(nil), file: &analysis.File{}}
+	p := &pass{main: units[0].effects.Path, text: w.newSnapshot(nil), inputs: map[string]input{}, file: &analysis.File{}}
+	effects := make([]*effect.Unit, len(units))
+	for i, u := range units {
+		effects[i] = u.effects
+		for path, in := range u.inputs {
+			p.inputs[path] = in
+			p.text.remember(path, u.text.read(path))
+		}
+	}
 	var findings []analysis.Finding
+	var transfers []analysis.Transfer
 	err := protect(func() error {
-		found, err := program.Analyse(ctx, units, program.Options{Partial: partial})
+		found, err := program.Analyse(ctx, effects, program.Options{Partial: partial})
 		if err == nil {
-			findings = rules.CheckProgram(found, p.text.read)
+			findings, transfers = rules.CheckProgram(found, p.text.read), analysis.Transfers(found)
 		}
 		return err
 	})
 	if err != nil {
-		findings = p.failure(err)
+		// The user looks for findings in a file that offloads.
+		if i := slices.IndexFunc(effects, func(u *effect.Unit) bool { return mentionsOffloading(textOf(p.text.read(u.Path))) }); i >= 0 {
+			p.main = effects[i].Path
+		}
+		findings = p.programFailure(err)
 	}
-	return p.result(findings)
-}
-
-// withoutEchoes drops each finding on the copies of an item that is reported as unused.
-func withoutEchoes(findings []analysis.Finding) []analysis.Finding {
-	all := slices.Clone(findings)
-	return slices.DeleteFunc(findings, func(f analysis.Finding) bool {
-		return (f.Rule == "transfer-in-loop" || f.Rule == "redundant-transfer") && slices.ContainsFunc(all, func(g analysis.Finding) bool {
-			return g.Rule == "unused-map" && g.Range.Pos == f.Range.Pos && g.Variable == f.Variable
-		})
-	})
+	r := p.result(findings)
+	for _, t := range transfers {
+		p.keep(r, &t.Directive)
+		p.keep(r, &t.Range)
+		r.transfers = append(r.transfers, t)
+	}
+	return r
 }

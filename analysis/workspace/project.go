@@ -5,10 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"omplens/device"
 	"omplens/device/database"
 	"omplens/device/flang"
+	"omplens/outline/directive"
 )
 
 // A project is one version of one compile database, or of its absence.
@@ -17,6 +19,7 @@ type project struct {
 	db      *database.Database
 	fortran *flang.Project
 	roots   []string
+	listed  func() map[string]bool // the real paths of the database's files
 	stamp   device.Stamp
 	err     error // why the database cannot be used; db is then empty
 }
@@ -41,6 +44,13 @@ func (w *Workspace) projectOf(dir string, roots []string) *project {
 	if p.err != nil {
 		p.db = w.plain
 	}
+	p.listed = sync.OnceValue(func() map[string]bool {
+		listed := map[string]bool{}
+		for _, file := range p.db.Files() {
+			listed[realPath(file)] = true
+		}
+		return listed
+	})
 	p.fortran = flang.NewProject(w.tools, p.db, roots...)
 	w.projects[key] = p
 	return p
@@ -88,6 +98,16 @@ func (t target) alone(header string) target {
 }
 
 func (t target) main() string { return t.command.File }
+
+func (t target) syntax() directive.Syntax {
+	switch {
+	case t.command.Language != database.Fortran:
+		return directive.C
+	case t.command.FixedForm:
+		return directive.FixedForm
+	}
+	return directive.FreeForm
+}
 
 // equal reports whether a unit made for t can stand for u.
 func (t target) equal(u target) bool {

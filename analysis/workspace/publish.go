@@ -2,11 +2,13 @@ package workspace
 
 import (
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"omplens/analysis"
+	"omplens/analysis/config"
 	"omplens/device"
 	"omplens/outline/source"
 )
@@ -29,31 +31,68 @@ func (s *Session) respell() {
 // publish sends each set of findings that is new, or is the first for a version.
 // An open file's set always refers to a version that has been analysed.
 func (s *Session) publish() {
+	if s.ctx.Err() != nil {
+		return
+	}
 	text := s.shownText()
 	sets := map[string][]analysis.Finding{}
-	m := newMover(func(resolved string) *source.File { return text(s.names.of(resolved)) })
-	for _, main := range slices.Sorted(maps.Keys(s.queues)) {
-		for _, f := range s.findingsOf(s.queues[main], m, text) {
-			sets[f.Range.File] = append(sets[f.Range.File], f)
-		}
+	for _, f := range s.shownFindings(text) {
+		sets[f.Range.File] = append(sets[f.Range.File], f)
 	}
 	paths := slices.Concat(slices.Collect(maps.Keys(sets)), slices.Collect(maps.Keys(s.published)), slices.Collect(maps.Keys(s.documents)))
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
-		s.send(Diagnostics{Path: path, Findings: analysis.Merge(sets[path])}, text)
+		s.send(Diagnostics{Path: path, Findings: sets[path]}, text)
 	}
+}
+
+// An unusedKey tells a suppression from others across edits elsewhere.
+type unusedKey struct{ resolved, line, rule string }
+
+func (s *Session) shownFindings(text source.Reader) []analysis.Finding {
+	var findings []analysis.Finding
+	m := newMover(func(resolved string) *source.File { return text(s.names.of(resolved)) })
+	for _, main := range slices.Sorted(maps.Keys(s.queues)) {
+		findings = append(findings, s.findingsOf(s.queues[main], m, text)...)
+	}
+	before := s.unused
+	s.unused = map[unusedKey]bool{}
+	r := review{names: s.names, text: text, configs: s.configs}
+	// A verdict stands until there is a new one, so that it does not flicker with each edit.
+	r.report = func(f analysis.Finding, resolved string, settled bool) bool {
+		key := unusedKey{resolved, text(f.Range.File).Line(f.Range.Line), f.Variable}
+		s.unused[key] = before[key] || settled && r.current(resolved)
+		return s.unused[key]
+	}
+	for _, x := range s.indexes {
+		r.units = append(r.units, s.standings(x)...)
+		findings = append(findings, m.findings(x.program, everywhere)...)
+		for _, member := range x.members {
+			if member.listed {
+				findings = append(findings, m.findings(member.mapping, everywhere)...)
+			}
+		}
+	}
+	for path := range s.documents {
+		s.configs.of(path) // its faults matter even if there is no finding
+	}
+	findings = r.apply(findings)
+	if len(s.documents) == 0 {
+		s.configs = newConfigs()
+	}
+	return append(findings, s.configs.problems...)
 }
 
 func (s *Session) send(set Diagnostics, text source.Reader) {
 	last, sent := s.published[set.Path]
-	if d := s.documents[set.Path]; d != nil {
+	if d := s.documents[set.Path]; d != nil && filepath.Base(set.Path) != config.FileName {
 		set.Open, set.Version = true, d.shown.Version
 		superseded := d.shown != d.latest && last.Open && last.Version == set.Version
 		if d.shown.File == nil || superseded {
 			return
 		}
 	}
-	if sent && reflect.DeepEqual(set, last) {
+	if sent && reflect.DeepEqual(set, last) || !sent && !set.Open && len(set.Findings) == 0 {
 		return
 	}
 	if s.published[set.Path] = set; !set.Open && len(set.Findings) == 0 {
@@ -73,10 +112,11 @@ func (s *Session) shownText() source.Reader {
 			return d.latest.File
 		}
 		if _, read := files[path]; !read {
-			files[path] = nil
-			if text, err := device.Buffers(nil).Read(path); err == nil {
-				files[path] = source.NewFile(path, strings.TrimPrefix(text, device.BOM))
+			file := s.w.disk.read(path)
+			if text, marked := strings.CutPrefix(textOf(file), device.BOM); marked {
+				file = source.NewFile(path, text)
 			}
+			files[path] = file
 		}
 		return files[path]
 	}
@@ -88,12 +128,12 @@ func (s *Session) findingsOf(q *queue, m *mover, text source.Reader) []analysis.
 	wanted := func(resolved string) bool {
 		return s.documents[q.main()] != nil || s.documents[s.names.of(resolved)] != nil
 	}
-	failures := m.findings(q.failure, func(string) bool { return true })
+	failures := m.findings(q.failure, everywhere)
 	findings := slices.Concat(m.findings(q.mapping, wanted), m.findings(q.optimiser, wanted), m.findings(q.failure, wanted))
 	for d := range q.documents {
 		// The lack of findings must not pass for a clean bill, except in a header that has nothing to find.
 		path := s.names.of(d.resolved)
-		if len(failures) == 0 || d.latest.Path != q.main() && !offloading.MatchString(d.latest.Text) {
+		if len(failures) == 0 || d.latest.Path != q.main() && !mentionsOffloading(d.latest.Text) {
 			continue
 		}
 		if !slices.ContainsFunc(failures, func(f analysis.Finding) bool { return f.Range.File == path }) {

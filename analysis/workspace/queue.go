@@ -21,6 +21,8 @@ type queue struct {
 	target
 	compiler  compiler
 	documents map[*document]bool // those that are analysed through it
+	index     *index
+	member    *member
 
 	run          *run
 	pending      bool      // something has changed since the last pass began
@@ -34,7 +36,8 @@ type queue struct {
 
 	// The last good results stay beside a failure, since most failures are half-typed text.
 	mapping, optimiser, failure result
-	kernels                     result // the later of mapping and optimiser
+	kernels                     result   // the later of mapping and optimiser
+	optimised                   *summary // of the pass that gave optimiser
 }
 
 // request notes that a unit has to be analysed again. A call of dispatch must follow.
@@ -104,5 +107,6 @@ func (s *Session) retarget(q *queue, t target, c compiler) {
 
 func (s *Session) drop(q *queue) {
 	s.retarget(q, q.target, nil)
+	s.leave(q)
 	delete(s.queues, q.main())
 }

@@ -15,6 +15,7 @@ import (
 type result struct {
 	findings   []analysis.Finding
 	signatures []analysis.Signature
+	transfers  []analysis.Transfer     // of the whole program
 	sources    map[string]*source.File // the text that its places refer to, by real path
 	cycle      string                  // the modules of the cycle that stopped the pass, sorted
 }
@@ -22,11 +23,7 @@ type result struct {
 func (p *pass) result(findings []analysis.Finding) result {
 	r := result{findings: findings, sources: map[string]*source.File{}}
 	keep := func(at *source.Range, texts ...*string) {
-		in, known := p.inputs[at.File]
-		if !known {
-			in.resolved = realPath(strings.Clone(at.File))
-		}
-		r.sources[in.resolved], at.File = p.text.read(at.File), in.resolved
+		p.keep(r, at)
 		own(texts...)
 	}
 	for i := range findings {
@@ -50,12 +47,26 @@ func (p *pass) result(findings []analysis.Finding) result {
 		keep(&s.Range, &s.Name, &s.Entry, &s.Parent, &s.Construct, &s.Mode)
 		for j := range s.Parameters {
 			parameter := &s.Parameters[j]
-			own(&parameter.Name, &parameter.Type, &parameter.Access, &parameter.Transfer)
+			keep(&parameter.Range, &parameter.Name, &parameter.Type, &parameter.Access, &parameter.Transfer)
 		}
 		r.signatures = append(r.signatures, s)
 	}
 	return r
 }
+
+// keep gives a place its real path, and r the text that it refers to.
+func (p *pass) keep(r result, at *source.Range) {
+	if at.File == "" {
+		return
+	}
+	in, known := p.inputs[at.File]
+	if !known {
+		in.resolved = realPath(strings.Clone(at.File))
+	}
+	r.sources[in.resolved], at.File = p.text.read(at.File), in.resolved
+}
+
+func (r result) hasGap() bool { return slices.ContainsFunc(r.findings, isGap) }
 
 func own(texts ...*string) {
 	for _, text := range texts {
@@ -86,6 +97,8 @@ func (m *mover) move(r result, at source.Range) (source.Range, bool) {
 	}
 	return m.shifts[pair].move(at)
 }
+
+func everywhere(string) bool { return true }
 
 // findings returns those of r that lie in a wanted file and whose text is still there.
 func (m *mover) findings(r result, wanted func(resolved string) bool) []analysis.Finding {

@@ -54,27 +54,37 @@ func (s *Session) start(q *queue) {
 
 // buffers returns the text of the open files, also under the other paths by which a unit reaches them.
 func (s *Session) buffers(inputs map[string]input) device.Buffers {
-	buffers, byReal := device.Buffers{}, map[string]*document{}
-	for path, d := range s.documents {
-		buffers[path] = d.latest.Text
-		if other := byReal[d.resolved]; other == nil || other.touched < d.touched {
-			byReal[d.resolved] = d
+	buffers, byReal := device.Buffers{}, s.byRealPath()
+	for path, in := range inputs {
+		if text, open := byReal[in.resolved]; open {
+			buffers[path] = text
 		}
 	}
-	for path, in := range inputs {
-		if d := byReal[in.resolved]; d != nil && s.documents[path] == nil {
-			buffers[path] = d.latest.Text
+	for path, d := range s.documents {
+		buffers[path] = d.latest.Text
+	}
+	return buffers
+}
+
+// byRealPath gives a file that is open under two names the text that was touched last.
+func (s *Session) byRealPath() device.Buffers {
+	buffers, touched := device.Buffers{}, map[string]int{}
+	for _, d := range s.documents {
+		if d.touched >= touched[d.resolved] {
+			buffers[d.resolved], touched[d.resolved] = d.latest.Text, d.touched
 		}
 	}
 	return buffers
 }
 
+// analyse hands the effect program over first, so that the whole-program rules run beside the unit's own.
 func (s *Session) analyse(q *queue, r *run) {
-	p := newPass(r.ctx, r.target.main(), r.compiler, r.buffers)
+	p := s.w.newPass(r.ctx, r.target.main(), r.compiler, r.buffers)
 	if r.ctx.Err() != nil {
 		return
 	}
-	if !s.acceptMapping(q, r, p, p.mapping()) {
+	summary := p.summarise(r.target)
+	if !s.acceptSummary(q, r, p, summary) || !s.acceptMapping(q, r, p, p.mapping()) {
 		return
 	}
 	optimiser := p.optimiser(r.ctx)
@@ -82,9 +92,36 @@ func (s *Session) analyse(q *queue, r *run) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if r.ctx.Err() == nil {
-		q.optimiser, q.kernels = optimiser, optimiser
+		q.optimiser, q.kernels, q.optimised = optimiser, optimiser, summary
 		s.publish()
 	}
+}
+
+// acceptSummary reports whether the pass is still wanted.
+func (s *Session) acceptSummary(q *queue, r *run, p *pass, summary *summary) bool {
+	s.mu.Lock()
+	unseen := q.index != nil && !q.index.offloads
+	s.mu.Unlock()
+	offloads := unseen && p.offloads()
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.ctx.Err() != nil {
+		return false
+	}
+	q.learn(p)
+	if !q.pending && s.overtaken(p) {
+		r.compiling = false
+		s.request(q)
+		return false
+	}
+	if offloads {
+		q.index.offloads = true
+		q.index.look.send()
+	}
+	q.member.take(summary, true)
+	q.index.changed()
+	return true
 }
 
 // acceptMapping publishes the first stage of a pass, and reports whether the second is wanted.
@@ -98,17 +135,12 @@ func (s *Session) acceptMapping(q *queue, r *run, p *pass, found result) bool {
 		return false
 	}
 	r.compiling = false
-	q.learn(p)
-	if !q.pending && s.overtaken(p) {
-		s.request(q)
-		return false
-	}
 	if q.waitingSince = time.Now(); !q.pending {
 		q.waitingSince, q.pause = time.Time{}, 0
 	}
 	switch {
 	case p.err == nil:
-		q.mapping, q.kernels, q.failure = found, found, result{}
+		q.mapping, q.kernels, q.member.mapping, q.failure = found, found, found, result{}
 	case quiet && len(q.mapping.signatures) == 0:
 		q.failure = result{}
 	default:
@@ -117,7 +149,7 @@ func (s *Session) acceptMapping(q *queue, r *run, p *pass, found result) bool {
 	for d, version := range r.versions {
 		if p.misses(version.Path) && q.documents[d] {
 			d.project, d.missed = nil, &r.target
-			s.lookNow()
+			s.wake.send()
 		} else {
 			d.shown = version
 		}

@@ -1,27 +1,23 @@
 package workspace
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"omplens/analysis/effect"
-	"omplens/device"
 	"omplens/device/database"
 )
 
 // A selection is what the paths on a command line stand for.
 type selection struct {
 	finder
-	jobs  map[string]*job // by the real path of the main file
-	names spellings
-	named bool // some file was named by itself
+	jobs    map[string]*job // by the real path of the main file
+	names   spellings
+	partial map[group]bool // it may have units that are not among the jobs
 }
 
 // A job is a target to analyse once.
@@ -29,29 +25,14 @@ type job struct {
 	target
 	whole   bool     // the main file was asked for, and so all that it includes
 	headers []string // the headers that were asked for
-	effects *effect.Unit
+	record           // zero until it has been analysed
 }
 
+// asked reports whether the job has findings to report. If not, it is only indexed.
 func (j *job) asked() bool { return j.whole || len(j.headers) > 0 }
 
-// addProjects adds the other files of the projects, which are only indexed.
-func (s *selection) addProjects() {
-	done := map[*project]bool{}
-	for _, j := range s.sorted() {
-		if j.path == "" || done[j.project] {
-			continue
-		}
-		done[j.project] = true
-		files := j.db.Files()
-		if filepath.Base(j.path) == "compile_flags.txt" {
-			files, _ = sourcesIn(filepath.Dir(j.path))
-		}
-		for _, file := range files {
-			if !database.IsHeader(file) && (len(j.db.Files()) > 0 || s.project(filepath.Dir(file)) == j.project) {
-				s.add(target{j.project, j.db.Command(file)})
-			}
-		}
-	}
+func (j *job) asksFor(resolved string) bool {
+	return j.whole || slices.ContainsFunc(j.headers, func(header string) bool { return realPath(header) == resolved })
 }
 
 func (w *Workspace) selectFiles(paths []string) (*selection, error) {
@@ -59,7 +40,7 @@ func (w *Workspace) selectFiles(paths []string) (*selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &selection{finder: w.newFinder(rootsFor(folders, files)), jobs: map[string]*job{}, named: len(files) > 0}
+	s := &selection{finder: w.newFinder(rootsFor(folders, files)), jobs: map[string]*job{}, partial: map[group]bool{{}: len(files) > 0}}
 	for _, folder := range folders {
 		if err := s.addFolder(folder); err != nil {
 			return nil, err
@@ -117,7 +98,7 @@ func (s *selection) addFolder(folder string) error {
 	if listed {
 		return nil
 	}
-	files, err := sourcesIn(folder)
+	files, err := sourcesIn(folder, noLimit)
 	if err == nil && len(files) == 0 {
 		err = fmt.Errorf("%s holds no C, C++ or Fortran source: name a file, or a folder that has one", folder)
 	}
@@ -125,26 +106,6 @@ func (s *selection) addFolder(folder string) error {
 		return err
 	}
 	return s.addFiles(files)
-}
-
-// sourcesIn leaves out hidden files and folders, and the probes that CMake compiles.
-func sourcesIn(folder string) ([]string, error) {
-	var files []string
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(folder, name)
-		switch {
-		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "CMakeFiles"):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case err != nil:
-			return fmt.Errorf("reading %s: %w", folder, err)
-		case isSource(path) && device.Buffers(nil).Exists(path):
-			files = append(files, path)
-		}
-		return nil
-	})
-	return files, err
 }
 
 // addFiles adds the headers last, so that each can go through a source that is analysed anyway.
@@ -195,20 +156,4 @@ func (s *selection) add(t target) *job {
 
 func (s *selection) sorted() []*job {
 	return slices.SortedFunc(maps.Values(s.jobs), func(a, b *job) int { return strings.Compare(a.main(), b.main()) })
-}
-
-// run calls visit with the job's pass, and with one more for each header that
-// the main file turns out not to include. Wanted tells what was asked for.
-func (w *Workspace) run(ctx context.Context, j *job, visit func(p *pass, wanted func(resolved string) bool)) {
-	c := w.compilerOf(j.target, false)
-	defer c.close()
-	p := newPass(ctx, j.main(), c, nil)
-	visit(p, func(resolved string) bool {
-		return j.whole || slices.ContainsFunc(j.headers, func(header string) bool { return realPath(header) == resolved })
-	})
-	for _, header := range j.headers {
-		if p.misses(header) {
-			w.run(ctx, &job{target: j.alone(header), whole: true}, visit)
-		}
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/sourcegraph/conc"
 
@@ -22,10 +23,22 @@ type Observer interface {
 	Publish(Diagnostics)
 	// Working says that a translation unit is being analysed, until done is called.
 	Working(path string, first bool) (done func())
+	// Indexing says that so many files that are not open are being analysed.
+	Indexing(files int, first bool) Progress
+	// Notice tells the user of a limit that is no one file's.
+	Notice(message string)
 }
 
-// Session keeps the findings of an editor's open files up to date. It is safe
-// for concurrent use, and none of its methods but Close waits for a compiler.
+// Progress follows one round of indexing. Its methods are called as an observer's are.
+type Progress interface {
+	// Advance says that one more file is done.
+	Advance()
+	// End may have something to say of files that failed.
+	End(message string)
+}
+
+// Session keeps the findings of an editor's open files and their projects up to date.
+// It is safe for concurrent use, and none of its methods but Close waits for a compiler.
 type Session struct {
 	w        *Workspace
 	observer Observer
@@ -33,17 +46,21 @@ type Session struct {
 	ctx      context.Context
 	stop     context.CancelFunc
 	workers  conc.WaitGroup
-	wake     chan struct{} // asks the watcher to look now
+	wake     signal // asks the watcher to look now
 
 	mu        sync.Mutex
 	documents map[string]*document // by the editor's path
 	names     spellings
-	queues    map[string]*queue      // by the path of the main file
+	queues    map[string]*queue // by the path of the main file
+	indexes   map[group]*index
+	configs   *configs
+	unused    map[unusedKey]bool     // the suppressions that are shown as unused
 	published map[string]Diagnostics // by path; only those that are open or have findings
 	limit     int                    // on the passes that run at once
 	running   int
 	clock     int       // counts opens and edits
 	focus     *document // the last one edited
+	edited    time.Time // when a file was last opened or edited
 }
 
 // A document is an open file.
@@ -62,7 +79,7 @@ type document struct {
 // roots are the editor's folders.
 func (w *Workspace) NewSession(observer Observer, roots []string) *Session {
 	s := &Session{
-		w: w, observer: observer, roots: roots, wake: make(chan struct{}, 1),
+		w: w, observer: observer, roots: roots, wake: newSignal(), indexes: map[group]*index{}, configs: newConfigs(),
 		documents: map[string]*document{}, queues: map[string]*queue{}, published: map[string]Diagnostics{},
 		limit: max(runtime.GOMAXPROCS(0)/2, 1), // each pass runs two compilers
 	}
@@ -89,13 +106,13 @@ func (s *Session) Update(version Document) {
 	d, changed := s.documents[version.Path], false
 	if d == nil {
 		d = s.open(version)
-		changed = differsFromDisk(version)
+		changed = s.differsFromDisk(version)
 	} else {
 		changed = version.Text != d.latest.Text
 		d.latest, s.focus = version, d
 	}
 	s.clock++
-	d.touched = s.clock
+	d.touched, s.edited = s.clock, time.Now()
 	if d.queue != nil {
 		s.request(d.queue)
 	}
@@ -115,7 +132,7 @@ func (s *Session) open(version Document) *document {
 			other.project = nil
 		}
 	}
-	s.lookNow()
+	s.wake.send()
 	return d
 }
 
@@ -129,7 +146,7 @@ func (s *Session) Forget(path string) {
 	}
 	delete(s.documents, path)
 	s.attach(d, nil)
-	if differsFromDisk(d.latest) {
+	if s.differsFromDisk(d.latest) {
 		s.requestUsers(d)
 	}
 	s.publish()
@@ -147,11 +164,17 @@ func (s *Session) DiskChanged() {
 			s.request(q)
 		}
 	}
+	for _, x := range s.indexes {
+		for _, m := range x.members {
+			m.stale = m.stale || m.queues == 0 && m.last.seeking
+		}
+		x.look.send()
+	}
 	s.dispatch()
-	s.lookNow()
+	s.wake.send()
 }
 
-func differsFromDisk(version Document) bool {
-	saved := newSnapshot(nil).read(version.Path)
+func (s *Session) differsFromDisk(version Document) bool {
+	saved := s.w.disk.read(version.Path)
 	return saved == nil || saved.Text != version.Text
 }

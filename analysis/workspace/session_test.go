@@ -30,6 +30,11 @@ func (s *screen) Publish(set Diagnostics) {
 
 func (*screen) Working(string, bool) func() { return func() {} }
 
+func (s *screen) Indexing(int, bool) Progress { return s }
+func (*screen) Advance()                      {}
+func (*screen) End(string)                    {}
+func (*screen) Notice(string)                 {}
+
 func (s *screen) String() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -18,13 +18,6 @@ const (
 	pollShare = 50 // the watcher rests this many times as long as it took to look
 )
 
-func (s *Session) lookNow() {
-	select {
-	case s.wake <- struct{}{}:
-	default:
-	}
-}
-
 // watch does all the looking at the disk that could be slow, away from the mutex.
 func (s *Session) watch() {
 	for rest := pollEvery; ; {
@@ -38,6 +31,7 @@ func (s *Session) watch() {
 		_ = protect(func() error { // it has logged the panic, and the next look may fare better
 			s.route()
 			s.poll()
+			s.pollConfigs()
 			return nil
 		})
 		rest = min(max(pollEvery, pollShare*time.Since(start)), 10*pollEvery)
@@ -74,16 +68,17 @@ func (s *Session) routeFile(f finder, path string, preferred []string) {
 	if missed != nil && missed.equal(t) {
 		t = t.alone(path)
 	}
+	g, resolved := groupOf(t, s.roots), realPath(t.main())
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.documents[path] == d && s.ctx.Err() == nil && t.command.Language != database.Unknown {
-		s.assign(d, t)
+		s.assign(d, t, g, resolved)
 		s.dispatch()
 	}
 }
 
-func (s *Session) assign(d *document, t target) {
+func (s *Session) assign(d *document, t target, g group, resolved string) {
 	q := s.queues[t.main()]
 	if q == nil {
 		q = &queue{documents: map[*document]bool{}}
@@ -92,6 +87,12 @@ func (s *Session) assign(d *document, t target) {
 	stale := q.compiler == nil || !q.equal(t)
 	if stale {
 		s.retarget(q, t, s.w.compilerOf(t, true))
+	}
+	if t.err != nil && q.index != nil {
+		g = q.index.group // a database that is being written must not end its index
+	}
+	if stale = stale || q.index.group != g; stale {
+		s.join(q, g, resolved)
 	}
 	if stale || d.queue != q {
 		s.attach(d, q)
@@ -125,16 +126,39 @@ func (s *Session) poll() {
 	}
 	s.mu.Unlock()
 
-	stamps := map[string]device.Stamp{}
+	stamps := stamps{}
 	for q, inputs := range watched {
 		for path, in := range inputs {
-			if _, seen := stamps[path]; !seen {
-				stamps[path] = device.StampOf(path)
-			}
-			if !open[in.resolved] && !in.stamp.Same(stamps[path]) {
+			if !open[in.resolved] && !in.stamp.Same(stamps.of(path)) {
 				s.requestIfIdle(q)
 				break
 			}
+		}
+	}
+}
+
+// stamps looks at each file once.
+type stamps map[string]device.Stamp
+
+func (s stamps) of(path string) device.Stamp {
+	if _, seen := s[path]; !seen {
+		s[path] = device.StampOf(path)
+	}
+	return s[path]
+}
+
+// pollConfigs reads all configuration files again if one has changed, appeared or gone.
+func (s *Session) pollConfigs() {
+	s.mu.Lock()
+	known := maps.Clone(s.configs.stamps)
+	s.mu.Unlock()
+	for path, stamp := range known {
+		if !stamp.Same(device.StampOf(path)) {
+			s.mu.Lock()
+			s.configs = newConfigs()
+			s.publish()
+			s.mu.Unlock()
+			return
 		}
 	}
 }

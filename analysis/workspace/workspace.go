@@ -7,6 +7,10 @@
 // A target says what to compile for a file, a pass analyses a target once, and
 // a result is what outlives the pass. [Workspace.Check] runs one pass for each
 // target, and a [Session] keeps a queue of them for each.
+//
+// A pass also leaves a summary, which holds the unit's effect program and is
+// cached on disk. The whole-program rules run on the summaries of a group, which
+// a session keeps in an index. Last, a review applies suppressions and severities.
 package workspace
 
 import (
@@ -32,6 +36,9 @@ type Workspace struct {
 	buildDir string
 	settings database.Options
 	plain    *database.Database // the empty database
+	build    string             // which omplens this is
+	disk     shelf
+	store    store
 
 	mu       sync.Mutex
 	projects map[projectKey]*project
@@ -44,8 +51,9 @@ func New(o Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
+	tools := device.New(device.Options{Clang: o.Clang, Flang: o.Flang})
 	return &Workspace{
-		tools:    device.New(device.Options{Clang: o.Clang, Flang: o.Flang}),
+		tools: tools, store: store{tools: tools, limit: storeLimit}, build: buildIdentity(),
 		buildDir: o.BuildDir, settings: settings, plain: plain, projects: map[projectKey]*project{},
 	}, nil
 }

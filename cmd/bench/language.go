@@ -17,7 +17,7 @@ type language struct {
 	compiler string
 	arch     string
 	flags    []string // what the baseline needs beyond baselineFlags
-	probe    string   // a kernel that maps unused_N for nothing, given N
+	probe    string   // given N, a kernel that maps unused_N for nothing and does not copy stale_N back
 }
 
 var baselineFlags = []string{
@@ -26,10 +26,12 @@ var baselineFlags = []string{
 }
 
 const cProbe = `
-void omplens_probe(double *out, double *unused_%[1]d, int n) {
-#pragma omp target teams distribute parallel for map(from: out[0:n]) map(to: unused_%[1]d[0:n])
-  for (int i = 0; i < n; i++)
-    out[i] = %[1]d;
+double omplens_probe(double *unused_%[1]d, int n) {
+  double stale_%[1]d[64] = {0};
+#pragma omp target teams distribute parallel for map(to: stale_%[1]d, unused_%[1]d[0:n])
+  for (int i = 0; i < 64; i++)
+    stale_%[1]d[i] = %[1]d;
+  return stale_%[1]d[1];
 }
 `
 
@@ -37,11 +39,12 @@ void omplens_probe(double *out, double *unused_%[1]d, int n) {
 const fortranProbe = `
       subroutine omplens_probe(out, unused_%[1]d, n)
       integer n, i
-      real out(n), unused_%[1]d(n)
-!$omp target teams distribute parallel do map(out, unused_%[1]d)
-      do i = 1, n
-        out(i) = %[1]d
+      real out, stale_%[1]d(64), unused_%[1]d(n)
+!$omp target teams distribute parallel do map(to:stale_%[1]d,unused_%[1]d)
+      do i = 1, 64
+        stale_%[1]d(i) = %[1]d
       end do
+      out = stale_%[1]d(1)
       end subroutine
 `
 

@@ -32,6 +32,10 @@ func run() error {
 	var b bench
 	flag.StringVar(&b.omplens, "omplens", filepath.Join(filepath.Dir(os.Args[0]), "omplens"), "the `program` to measure")
 	flag.IntVar(&b.edits, "edits", 9, "how many edits to time in each file")
+	flag.Func("project", "the `folder` of a program of several files, which is indexed before the edits", func(dir string) (err error) {
+		b.project, err = filepath.Abs(dir)
+		return err
+	})
 	args := os.Args[1:]
 	if dash := slices.Index(args, "--"); dash >= 0 {
 		args, b.flags = args[:dash], args[dash+1:]

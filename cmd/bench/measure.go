@@ -7,20 +7,24 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"omplens/lsp/lsptest"
 	"omplens/outline/source"
 )
 
-// patience bounds the wait for one version's finding.
+// patience bounds the wait for one version's findings.
 const patience = 2 * time.Minute
 
 type bench struct {
 	omplens string
 	edits   int
+	project string   // the workspace folder, if any
 	flags   []string // the files' own, for both sides
 	scratch string
 }
@@ -56,6 +60,13 @@ func (b *bench) measure(ctx context.Context, path string) (m measurement, err er
 	defer func() { err = errors.Join(err, client.Close(ctx)) }()
 	if m.open, err = timeVersion(ctx, client, client.Open, l.edited(file, 0), path, 0); err != nil {
 		return m, err
+	}
+	if b.project != "" {
+		indexing, cancel := context.WithTimeout(ctx, 10*patience)
+		defer cancel()
+		if err := client.Indexed(indexing); err != nil {
+			return m, fmt.Errorf("waiting for the project's other files to be indexed: %w", err)
+		}
 	}
 	for n := 1; n <= b.edits; n++ {
 		// The server's optimiser run follows its mapping findings, and must not slow the baseline.
@@ -94,13 +105,18 @@ func (b *bench) serve(ctx context.Context, l language) (*lsptest.Client, error) 
 	if err != nil {
 		return nil, err
 	}
-	if _, err := client.Initialize(ctx, nil); err != nil {
+	params := &protocol.InitializeParams{}
+	if b.project != "" {
+		params.WorkspaceFolders = protocol.NewNullable([]protocol.WorkspaceFolder{{URI: uri.File(b.project)}})
+		params.Capabilities.Window = &protocol.WindowClientCapabilities{WorkDoneProgress: new(true)}
+	}
+	if _, err := client.Initialize(ctx, params); err != nil {
 		return nil, errors.Join(err, client.Disconnect())
 	}
 	return client, nil
 }
 
-// timeVersion sends the nth version of a file and returns how long its probe's finding took to come.
+// timeVersion sends the nth version of a file and returns how long its probe's findings took to come.
 func timeVersion(ctx context.Context, client *lsptest.Client, send func(context.Context, string, string) error,
 	text, path string, n int,
 ) (time.Duration, error) {
@@ -110,16 +126,19 @@ func timeVersion(ctx context.Context, client *lsptest.Client, send func(context.
 	if err := send(ctx, path, text); err != nil {
 		return 0, err
 	}
-	published, err := client.Diagnostics(ctx, path)
-	if err != nil {
-		return 0, err
-	}
-	var messages []string
-	for _, d := range published.Diagnostics {
-		messages = append(messages, fmt.Sprint(d.Message))
-	}
-	if all := strings.Join(messages, "\n"); !strings.Contains(all, fmt.Sprint("unused_", n)) {
-		return 0, fmt.Errorf("version %d's diagnostics lack the probe's finding:\n%s", n, all)
+	// One finding comes from the file's own rules, and the other from running the whole program.
+	published, err := client.DiagnosticsWhere(ctx, path, func(p lsptest.Publication) bool {
+		return slices.Contains(p.Codes(), "compile-error") || reports(p, "unused-map", "unused", n) && reports(p, "stale-host-read", "stale", n)
+	})
+	if err != nil || slices.Contains(published.Codes(), "compile-error") {
+		return 0, errors.Join(fmt.Errorf("version %d's diagnostics lack the probe's findings: %v", n, published.Diagnostics), err)
 	}
 	return published.At.Sub(start), nil
+}
+
+func reports(p lsptest.Publication, rule, array string, n int) bool {
+	name := regexp.MustCompile(fmt.Sprintf(`\b%s_%d\b`, array, n))
+	return slices.ContainsFunc(p.Diagnostics, func(d protocol.Diagnostic) bool {
+		return fmt.Sprint(d.Code) == rule && name.MatchString(fmt.Sprint(d.Message))
+	})
 }

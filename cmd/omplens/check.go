@@ -20,15 +20,16 @@ func checkCommand() *cobra.Command {
 		Long: `Report the problems in files and folders, by default the working folder.
 
 The exit status is 0 with no error or warning, 1 with some, and 2 when
-something could not be compiled or analysed.`,
+something could not be compiled or analysed, or a .omplens.toml is wrong.`,
 		Example: "  omplens check src -p build\n  omplens check heat.c --arch gfx90a -- -Iinclude -DN=100",
 	}, func(cmd *cobra.Command, options workspace.Options, paths []string) error {
 		report, err := check(cmd.Context(), options, paths)
+		cmd.PrintErr(findingsAsText(report.Problems, report.Sources))
 		var unwritten error
 		if format.value == "json" {
 			unwritten = writeJSON(cmd.OutOrStdout(), reportAsJSON(report, err))
 		} else if err == nil {
-			_, unwritten = io.WriteString(cmd.OutOrStdout(), findingsAsText(report)+summary(report))
+			_, unwritten = io.WriteString(cmd.OutOrStdout(), findingsAsText(report.Findings, report.Sources)+summary(report))
 		}
 		if err := errors.Join(err, unwritten); err != nil {
 			return err
@@ -65,7 +66,7 @@ func closeWorkspace(w *workspace.Workspace) {
 
 func verdict(report *workspace.Report) error {
 	switch {
-	case report.Incomplete():
+	case report.Incomplete() || len(report.Problems) > 0:
 		return failed
 	case slices.ContainsFunc(report.Findings, func(f analysis.Finding) bool { return f.Severity <= analysis.Warning }):
 		return found

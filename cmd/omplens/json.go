@@ -45,8 +45,9 @@ type (
 		Results    []jsonParameter `json:"results"`
 	}
 	jsonParameter struct {
-		Name string `json:"name"`
-		Type string `json:"type"`
+		Name   string `json:"name"`
+		Type   string `json:"type"`
+		Copies string `json:"copies,omitempty"`
 	}
 )
 
@@ -69,7 +70,7 @@ func reportAsJSON(report *workspace.Report, err error) jsonReport {
 }
 
 func kernelsAsJSON(kernels []*workspace.Kernel) jsonOutline {
-	parameter := func(p analysis.Parameter) jsonParameter { return jsonParameter{p.Name, p.Type} }
+	parameter := func(p analysis.Parameter) jsonParameter { return jsonParameter{p.Name, p.Type, p.Copies} }
 	return jsonOutline{convert(kernels, func(k *workspace.Kernel) jsonKernel {
 		s := k.Signature
 		return jsonKernel{

@@ -53,7 +53,12 @@ func (o *outliner) run(cmd *cobra.Command, options workspace.Options, args []str
 	if err != nil {
 		return err
 	}
-	cmd.PrintErr(findingsAsText(&outline.Report))
+	if o.emit.value == "signature" || o.emit.value == "json" {
+		if err := outline.AddCopies(cmd.Context()); err != nil {
+			return err
+		}
+	}
+	cmd.PrintErr(findingsAsText(outline.Findings, outline.Sources))
 
 	files := outputFiles(path, outline.Kernels)
 	kernels, err := selectKernels(outline.Kernels, path, o.kernel)

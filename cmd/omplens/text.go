@@ -12,15 +12,15 @@ import (
 )
 
 // findingsAsText lays findings out as compilers do, so that editors and CI can find their places.
-func findingsAsText(report *workspace.Report) string {
+func findingsAsText(findings []analysis.Finding, sources source.Reader) string {
 	var text strings.Builder
 	entry := func(r source.Range, message string) {
 		if r.File != "" {
-			message = placeOf(report.Sources, r.Pos).String() + ": " + message
+			message = placeOf(sources, r.Pos).String() + ": " + message
 		}
-		text.WriteString(printable(message) + "\n" + excerpt(report.Sources, r))
+		text.WriteString(printable(message) + "\n" + excerpt(sources, r))
 	}
-	for _, f := range report.Findings {
+	for _, f := range findings {
 		entry(f.Range, fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Rule))
 		for _, r := range f.Related {
 			entry(r.Range, "note: "+r.Message)

@@ -53,7 +53,7 @@ func TestTextIsSafeForAnySourceAndRange(t *testing.T) {
 			Pos:     source.Pos{File: "/" + text, Line: line.Draw(t, "line"), Column: column.Draw(t, "column")},
 			EndLine: line.Draw(t, "end line"), EndColumn: column.Draw(t, "end column"),
 		}
-		out := findingsAsText(&workspace.Report{Sources: reader(text), Findings: []analysis.Finding{{Range: r, Message: text}}})
+		out := findingsAsText([]analysis.Finding{{Range: r, Message: text}}, reader(text))
 		if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) || r == unicode.ReplacementChar }) {
 			t.Fatalf("got %q", out)
 		}

@@ -124,6 +124,10 @@ func (c *compile) emit(ctx context.Context, side device.Side, extra ...string) e
 func (c *compile) result() *Result {
 	ids := c.realIDs()
 	r := &Result{Host: rename(c.ir[device.Host], ids), Device: rename(c.ir[device.Device], ids), Files: c.userFiles(nil)}
+	r.System = slices.DeleteFunc(c.filesRead(nil), func(file string) bool {
+		_, users := slices.BinarySearch(r.Files, filepath.Clean(file))
+		return users
+	})
 	for _, region := range c.table.Regions {
 		if id, ok := ids[region.File]; ok {
 			region.File = id
@@ -133,13 +137,19 @@ func (c *compile) result() *Result {
 	return r
 }
 
-// userFiles returns the given files and those that were read, less the system's.
-func (c *compile) userFiles(more []string) []string {
+// filesRead returns the given files and those that were read, as clang spelled them.
+func (c *compile) filesRead(more []string) []string {
 	files := slices.Concat(more, c.headers[device.Host], c.headers[device.Device])
 	if c.preamble != nil {
 		files = slices.AppendSeq(files, maps.Keys(c.preamble.headers))
 	}
-	files = append(slices.DeleteFunc(files, c.systemTest()), c.command.File)
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// userFiles returns the given files and those that were read, less the system's.
+func (c *compile) userFiles(more []string) []string {
+	files := append(slices.DeleteFunc(c.filesRead(more), c.systemTest()), c.command.File)
 	for i, file := range files {
 		files[i] = filepath.Clean(file)
 	}

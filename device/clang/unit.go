@@ -88,6 +88,7 @@ type Result struct {
 	Device  string   // with line tables
 	Kernels []Kernel // in the host's order
 	Files   []string // the files whose change calls for a new compile, sorted; no system headers
+	System  []string // the system headers that were read, sorted
 }
 
 // A Kernel is one target region that the host launches.

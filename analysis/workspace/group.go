@@ -1,0 +1,116 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omplens/device"
+	"omplens/device/database"
+)
+
+// Limits on the files that are indexed though nobody named or opened them.
+const (
+	mostListed  = 5_000  // in a compile database
+	mostFound   = 500    // sources under a folder
+	mostEntries = 20_000 // files and folders of any kind under it
+	noLimit     = math.MaxInt
+)
+
+var errTooMany = errors.New("too many files")
+
+// A group names the units that may be linked together, and so are analysed together.
+// Only one field is set. The zero group is what a command line names outside any database.
+type group struct {
+	database string // its files
+	folder   string // the sources under it that no database is found for
+	file     string // by itself
+}
+
+// inDatabase reports whether a target's database says that it is built.
+func (t target) inDatabase() bool {
+	if folder := t.flagsFolder(); folder != "" {
+		_, in := under(realPath(folder), realPath(t.main()))
+		return in
+	}
+	return t.listed()[realPath(t.main())]
+}
+
+// flagsFolder is the folder of a database that gives flags to all files and lists none, or else "".
+func (p *project) flagsFolder() string {
+	if filepath.Ext(p.path) == ".txt" {
+		return filepath.Dir(p.path)
+	}
+	return ""
+}
+
+// groupOf returns the group of a target in an editor that has these folders.
+func groupOf(t target, roots []string) group {
+	if t.inDatabase() {
+		return group{database: t.path}
+	}
+	g := group{file: t.main()}
+	for _, root := range roots {
+		if _, in := under(realPath(root), realPath(t.main())); in && len(root) > len(g.folder) && len(t.db.Files()) == 0 {
+			g = group{folder: root}
+		}
+	}
+	return g
+}
+
+// members returns the targets of a group, one of whose files is in dir. The error says why they cannot all be named.
+func (f finder) members(g group, dir string) ([]target, error) {
+	p, folder := f.project(dir), g.folder
+	if g.database != "" {
+		folder = p.flagsFolder()
+	}
+	var targets []target
+	if folder == "" {
+		if len(p.db.Files()) > mostListed {
+			return nil, fmt.Errorf("%s lists over %d files: use a database with only the program's own", p.path, mostListed)
+		}
+		for _, file := range slices.DeleteFunc(slices.Clone(p.db.Files()), database.IsHeader) {
+			targets = append(targets, target{p, p.db.Command(file)})
+		}
+		return targets, nil
+	}
+	files, err := sourcesIn(folder, mostEntries)
+	if errors.Is(err, errTooMany) || len(files) > mostFound {
+		return nil, fmt.Errorf("%s holds over %d sources or %d files: open a smaller folder, or generate compile_commands.json",
+			folder, mostFound, mostEntries)
+	}
+	for _, file := range files {
+		t := f.target(file, nil, nil)
+		if groupOf(t, f.roots) == g {
+			targets = append(targets, t)
+		}
+	}
+	return targets, err
+}
+
+// sourcesIn leaves out hidden files and folders, and the probes that CMake compiles.
+func sourcesIn(folder string, mostEntries int) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(folder, name)
+		switch mostEntries--; {
+		case mostEntries < 0:
+			return errTooMany
+		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "CMakeFiles"):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case err != nil:
+			return fmt.Errorf("reading %s: %w", folder, err)
+		case isSource(path) && device.Buffers(nil).Exists(path):
+			files = append(files, path)
+		}
+		return nil
+	})
+	return files, err
+}

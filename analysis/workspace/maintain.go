@@ -1,0 +1,239 @@
+package workspace
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"omplens/device"
+)
+
+const (
+	// The index starts no compile until the open files have been left alone for this long.
+	courtesy = 300 * time.Millisecond
+	// slowestLook bounds the rest between two looks at a large project.
+	slowestLook = time.Minute
+)
+
+// A maintainer keeps the closed members of an index up to date.
+type maintainer struct {
+	*Session
+	x         *index
+	scout     scout
+	complaint string // the last reason why the group could not be listed
+	indexed   bool   // it has analysed members before
+}
+
+func (s *Session) maintain(x *index) {
+	k := maintainer{Session: s, x: x, scout: scout{}}
+	for {
+		rest := pollEvery
+		_ = protect(func() error { // it has logged the panic, and the next look may fare better
+			start := time.Now()
+			k.list()
+			stale := k.findStale()
+			rest = min(max(pollEvery, pollShare*time.Since(start)), slowestLook)
+			k.refresh(stale)
+			return nil
+		})
+		select {
+		case <-x.ctx.Done():
+			return
+		case <-x.look:
+		case <-time.After(rest):
+		}
+	}
+}
+
+// list makes the members those of the group as it is on disk now.
+func (k *maintainer) list() {
+	x := k.x
+	k.mu.Lock()
+	opened, offloads := x.opened(), x.offloads
+	if opened == nil || x.file != "" {
+		k.mu.Unlock()
+		return
+	}
+	dir := filepath.Dir(opened.main())
+	k.mu.Unlock()
+
+	f := k.w.newFinder(k.roots)
+	if p := f.project(dir); p.err != nil || x.database != "" && p.path != x.database {
+		return // the database has gone or is being written, and the open files are about to leave
+	}
+	targets, err := f.members(x.group, dir)
+	if offloads = offloads || k.scout.offloads(targets); !offloads {
+		return
+	}
+	k.scout = nil
+	listed := map[string]target{}
+	for _, t := range targets {
+		listed[realPath(t.main())] = t
+	}
+
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if x.offloads = true; x.listed != (err == nil) {
+		x.listed = err == nil
+		x.changed()
+	}
+	if err != nil && err.Error() != k.complaint && x.ctx.Err() == nil {
+		k.complaint = err.Error()
+		k.observer.Notice("only open files are analysed together, so some findings may be missing: " + k.complaint)
+	}
+	x.admit(listed)
+}
+
+func (x *index) admit(listed map[string]target) {
+	for resolved, t := range listed {
+		switch m := x.members[resolved]; {
+		case m == nil:
+			x.members[resolved] = &member{target: t, stale: true}
+		case m.queues == 0 && !m.equal(t):
+			m.target, m.stale = t, true
+		}
+	}
+	for resolved, m := range x.members {
+		_, m.listed = listed[resolved]
+	}
+	x.prune()
+}
+
+// findStale returns the closed members that have not seen their inputs as they are now.
+func (k *maintainer) findStale() []*member {
+	k.mu.Lock()
+	summaries, buffers, byReal := map[*member]*summary{}, k.buffers(nil), k.byRealPath()
+	for _, m := range k.x.members {
+		if m.queues == 0 && !m.stale {
+			summaries[m] = m.last
+		}
+	}
+	k.mu.Unlock()
+
+	stamps := stamps{}
+	maps.DeleteFunc(summaries, func(_ *member, last *summary) bool { return !last.outdated(buffers, byReal, stamps) })
+
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	var stale []*member
+	for _, resolved := range slices.Sorted(maps.Keys(k.x.members)) {
+		if m := k.x.members[resolved]; m.queues == 0 && (m.stale || summaries[m] != nil) {
+			m.stale, stale = true, append(stale, m)
+		}
+	}
+	return stale
+}
+
+func (s *summary) outdated(buffers, byReal device.Buffers, stamps stamps) bool {
+	for path, in := range s.inputs {
+		text, open := buffers[path]
+		if !open {
+			text, open = byReal[in.resolved]
+		}
+		_, wasOpen := s.text.buffers[path]
+		if open && text != textOf(s.text.read(path)) || !open && (wasOpen || !in.stamp.Same(stamps.of(path))) {
+			return true
+		}
+	}
+	return false
+}
+
+// refresh analyses members, and then the program. Doing that after each one would cost their number squared.
+func (k *maintainer) refresh(stale []*member) {
+	k.mu.Lock()
+	if len(stale) == 0 || k.x.ctx.Err() != nil {
+		k.mu.Unlock()
+		return
+	}
+	progress := k.observer.Indexing(len(stale), !k.indexed)
+	k.indexed = true
+	k.mu.Unlock()
+
+	defer func() {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		progress.End(k.x.failures())
+		k.x.changed()
+	}()
+	iter.Iterator[*member]{MaxGoroutines: k.limit}.ForEach(stale, func(m **member) {
+		k.refreshMember(*m)
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		progress.Advance()
+	})
+}
+
+func (x *index) failures() string {
+	var failed []string
+	for _, m := range x.members {
+		if m.queues == 0 && m.last != nil && m.last.effects == nil {
+			failed = append(failed, filepath.Base(m.main()))
+		}
+	}
+	if len(failed) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d files could not be analysed, such as %s: omplens check says why", len(failed), len(x.members), slices.Min(failed))
+}
+
+func (k *maintainer) refreshMember(m *member) {
+	ctx := k.x.ctx
+	t, buffers, wanted := k.order(m)
+	if !wanted {
+		return
+	}
+	r, cached := k.w.recall(ctx, t, buffers)
+	if !cached {
+		k.giveWay()
+		if t, buffers, wanted = k.order(m); !wanted {
+			return
+		}
+		r = k.w.record(ctx, t, buffers, false)
+	}
+	halfTyped := r.effects == nil && r.unsaved()
+
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if ctx.Err() != nil || m.queues > 0 || !m.equal(t) {
+		return
+	}
+	m.stale = false
+	// A closed file's failure is not shown: one half-typed header would fill the editor with them.
+	if m.take(r.summary, halfTyped); r.effects != nil {
+		m.mapping = r.mapping
+	} else if !halfTyped {
+		m.mapping = result{}
+	}
+}
+
+// order says what to analyse for a member, if the index still has to.
+func (k *maintainer) order(m *member) (t target, buffers device.Buffers, wanted bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	var inputs map[string]input
+	if m.last != nil {
+		inputs = m.last.inputs
+	}
+	return m.target, k.buffers(inputs), m.queues == 0 && k.x.ctx.Err() == nil
+}
+
+// giveWay waits until the open files have no use for the processors.
+func (k *maintainer) giveWay() {
+	for {
+		k.mu.Lock()
+		idle := k.running == 0 && time.Since(k.edited) > courtesy
+		k.mu.Unlock()
+		if idle {
+			return
+		}
+		select {
+		case <-k.x.ctx.Done():
+			return
+		case <-time.After(minPause):
+		}
+	}
+}
