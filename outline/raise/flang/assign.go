@@ -6,6 +6,9 @@ func (f *function) assignment(op *ir.Op) *entity {
 	if from, to := f.get(op.Operands[0]), f.get(op.Operands[1]); op.Has("realloc") {
 		f.assignAllocatable(to, from)
 	} else {
+		if !op.Has("temporary_lhs") {
+			f.finalise(to)
+		}
 		f.assign(to, from)
 	}
 	return nil

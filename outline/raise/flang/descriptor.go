@@ -176,7 +176,7 @@ func (f *function) length(e *entity) *ir.Value {
 
 func (f *function) boxOffset(op *ir.Op) *entity {
 	e := f.at(f.value(op.Operands[0]), f.resultType(op).element)
-	e.variable = f.get(op.Operands[0]).variable
+	e.variable, e.held = f.get(op.Operands[0]).variable, f.get(op.Operands[0]).held
 	return e
 }
 

@@ -113,14 +113,14 @@ func (m *machine) step(f *frame, op *ir.Op, args []int64) []int64 {
 		m.launch(op, args)
 	case ir.Teams, ir.Parallel:
 		m.region(f, op.Body(), nil)
-	case ir.Barrier, ir.Wait, ir.Depend, ir.OnDevice, ir.Lock, ir.Unlock, ir.EnterData, ir.ExitData, ir.Update:
+	case "fir.destroy", ir.Barrier, ir.Wait, ir.Depend, ir.OnDevice, ir.Lock, ir.Unlock, ir.EnterData, ir.ExitData, ir.Update:
 	default:
-		return []int64{m.access(f, op, args)}
+		return []int64{m.access(op, args)}
 	}
 	return nil
 }
 
-func (m *machine) access(f *frame, op *ir.Op, args []int64) (result int64) {
+func (m *machine) access(op *ir.Op, args []int64) (result int64) {
 	size := op.Int("size")
 	switch op.Name {
 	case ir.Alloc:

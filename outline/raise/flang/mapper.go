@@ -36,8 +36,12 @@ func (f *function) mapList(construct *ir.Op, mappings []mapping) *mapList {
 			data = f.read(data)
 		}
 		// Flang gives an update no mapper, although the same components go with it.
-		if it := list.maps[i].Item(); m.data.Has("mapper_id") || construct.Name == ir.Update && !it.Hidden && data.typ.kind == recordKind {
+		switch it := list.maps[i].Item(); {
+		case it.Hidden, data.typ.kind != recordKind, slices.Contains(list.unsure, it):
+		case m.data.Has("mapper_id"), construct.Name == ir.Update:
 			(&expansion{f, list, construct, list.maps[i]}).expand(it, data, m.data.Text("mapper_id"))
+		case m.parent != nil && data.typ.allocates():
+			it.Flags |= ir.Mapper // OpenMP maps a component's own components, and flang does not
 		}
 	}
 	return list
@@ -48,7 +52,10 @@ func (list *mapList) attach(u *Unit, construct *ir.Op) {
 	u.Attach(construct)
 	for _, it := range list.unsure {
 		if it.Clause == "" {
-			it.Hidden, it.Flags = true, it.Flags&ir.To
+			// Flang copies it in with them, but must not be blamed for copying it over newer data.
+			if it.Hidden, it.Flags = true, it.Flags&ir.To; construct.Name == ir.Update {
+				it.Flags = 0
+			}
 		}
 	}
 	for component, owner := range list.owners {
@@ -96,8 +103,9 @@ func (x *expansion) allocatableComponents(whole *ir.Item, record *entity) {
 			it.Spelling = whole.Spelling
 		}
 		if m.typ.kind == boxKind {
+			descriptor := data.value
 			data = x.read(data)
-			x.add(it, data.value, x.bytes(data))
+			x.add(it, descriptor, data.value, x.bytes(data))
 			if data.typ.allocates() {
 				// Its own components exist only if it is allocated.
 				x.owner.Item().Flags |= ir.Mapper
@@ -130,8 +138,9 @@ func (x *expansion) declaredComponents(whole *ir.Item, record *entity, mapper *i
 		spelling := x.types.itemSpelling(m.name())
 		it := x.component(whole, spelling[strings.IndexByte(spelling, '%'):], x.itemType(m))
 		it.Flags = it.Flags&^(both&^m.flags()) | m.flags()&ir.Always
-		begin, bytes := x.storage(x.construct, m, x.read(x.get(m.named.Operands[0])))
-		x.add(it, begin, bytes)
+		descriptor := x.get(m.named.Operands[0])
+		begin, bytes := x.storage(x.construct, m, x.read(descriptor))
+		x.add(it, descriptor.value, begin, bytes)
 	}
 }
 
@@ -143,11 +152,11 @@ func (*expansion) component(whole *ir.Item, suffix string, t *ir.SourceType) *ir
 }
 
 // add maps a component, unless the construct lists it itself.
-func (x *expansion) add(it *ir.Item, begin, bytes *ir.Value) {
+func (x *expansion) add(it *ir.Item, descriptor, begin, bytes *ir.Value) {
 	if slices.ContainsFunc(x.list.maps, func(m *ir.Op) bool { return strings.EqualFold(m.Item().Name(true), it.Name(true)) }) {
 		return
 	}
-	op := x.emit(ir.MapInfo, x.owner.Operands[0], begin, bytes).Set("item", it)
+	op := x.emit(ir.MapInfo, baseOf(it, x.owner.Operands[0], descriptor), begin, bytes).Set("item", it)
 	op.AddResult(ir.MapType)
 	x.list.maps, x.list.owners[op] = append(x.list.maps, op), x.owner
 }

@@ -117,11 +117,15 @@ func (f *function) mapInfo(construct *ir.Op, m mapping, members []*ir.Op) *ir.Op
 	if m.name() != "" {
 		agreeOnName(it)
 	}
+	if it.Hidden && m.parent != nil {
+		it.Spelling = wayTo(it)
+	}
+	base := baseOf(it, f.value(root), e.value)
 	if m.data != m.named || m.clause == "has_device_addr" {
 		e = f.data(e)
 	}
 	begin, bytes := f.storage(construct, m, e)
-	op := ir.NewOp(ir.MapInfo, f.loc, f.value(root), begin, bytes).Set("item", it)
+	op := ir.NewOp(ir.MapInfo, f.loc, base, begin, bytes).Set("item", it)
 	if it.Hidden && m.parent == nil && m.data == m.named && len(members) > 0 {
 		it.Flags = 0 // it only holds its members together
 		f.narrow(op, members)
@@ -129,6 +133,28 @@ func (f *function) mapInfo(construct *ir.Op, m mapping, members []*ir.Op) *ir.Op
 	f.append(op).AddResult(ir.MapType)
 	f.unit.maps[op] = m.originals()
 	return op
+}
+
+// wayTo names a descriptor on the way to a component. Flang gives it the component's name.
+func wayTo(it *ir.Item) string {
+	parts := strings.Split(it.Spelling, "%")
+	for n := 2; n < len(parts); n++ {
+		way := strings.Join(parts[:n], "%")
+		if storage, known := ir.ParseDesignator(way, true).Follow(it.Variable.Type); known && storage.Named.Name == it.Type.Name {
+			return way
+		}
+	}
+	return it.Spelling
+}
+
+// baseOf returns the address of an item's variable. Where a subscript lies between
+// that and the item's descriptor, no offsets lead there, so it returns the descriptor's.
+func baseOf(it *ir.Item, variable, own *ir.Value) *ir.Value {
+	storage, _ := it.Designator(true).Follow(it.Variable.Type)
+	if it.Type.Shape == ir.DescriptorShape && slices.Contains(storage.Hops, ir.AnyOffset) {
+		return own
+	}
+	return variable
 }
 
 // agreeOnName makes an item and its variable start alike. The variable has the

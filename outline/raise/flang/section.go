@@ -29,13 +29,14 @@ func (f *function) storage(construct *ir.Op, m mapping, e *entity) (begin, bytes
 		pairs, bytes = append(pairs, lower, e.dims[i].stride), f.mul(bytes, f.trips(lower, upper, f.index(1)))
 		span = f.add(span, f.mul(f.sub(upper, lower), e.dims[i].stride))
 	}
-	// Only an update may name storage with gaps, which no one range describes.
+	// Only an update may name storage with gaps. No one range describes that, so it is opaque.
+	scatter := func() { f.emit("omp.strided_update", e.value) }
 	switch {
 	case construct.Name != ir.Update || !sectioned:
 	case strided.MatchString(m.name()):
-		bytes = f.compute("size", ir.Int64, bytes)
+		scatter()
 	case len(bounds) > 1:
-		bytes = f.emit(ir.Select, f.compare("eq", span, bytes), bytes, f.compute("size", ir.Int64, bytes)).AddResult(ir.Int64)
+		f.when(f.compare("ne", span, bytes), scatter)
 	}
 	return f.offset(e.value, 0, pairs...), bytes
 }

@@ -19,7 +19,9 @@ func (t *firType) source() *ir.SourceType {
 	t.spelling = s
 	switch t.kind {
 	case recordKind:
-		s.Shape, s.Members = ir.RecordShape, sync.OnceValue(t.members)
+		if !t.isCPointer() { // whose component is flang's own
+			s.Shape, s.Members = ir.RecordShape, sync.OnceValue(t.members)
+		}
 	case arrayKind:
 		bounds := make([]string, len(t.extents))
 		for i, n := range t.extents {

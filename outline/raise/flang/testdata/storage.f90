@@ -20,6 +20,11 @@ module shapes
   contains
     procedure :: area => oblong_area
   end type
+  type :: noisy
+    integer :: id = 41
+  contains
+    final :: farewell
+  end type
   integer :: steps = 12, unset, table(2, 2) = reshape([1, -2, 3, 4], [2, 2]), same(3) = 9
   integer, target :: row(0:2) = [10, 20, 30]
   integer, pointer :: view(:) => row
@@ -53,6 +58,15 @@ contains
     integer, target :: x
     where_is = c_loc(x)
   end function
+  subroutine farewell(x)
+    type(noisy), intent(inout) :: x
+    print *, x%id
+  end subroutine
+  subroutine scoped()
+    type(noisy) :: first, second
+    second%id = 42
+    first = second
+  end subroutine
   subroutine show(flag)
     logical :: flag
     print *, merge(1, 0, flag)
@@ -100,6 +114,7 @@ program storage
   allocate(any)
   print *, any%twice()
 
+  call scoped()
   grid = 1
   call bump(grid(2, :), 3)
   print *, grid(2, 2), grid(3, 1)
