@@ -25,10 +25,7 @@ func (k *Kernel) Place(o *flow.Object) ir.Place {
 	case o.Origin == flow.Local:
 		v = o.Node.Op.Variable()
 	}
-	if v == nil {
-		return ir.Place{}
-	}
-	return ir.Place{Name: v.Name, Type: v.Type}
+	return v.Place()
 }
 
 // Name returns the user's name for what an access touches, or "".

@@ -21,9 +21,13 @@ type Instruction struct {
 type More struct {
 	Successors []int32
 	Numbers    []int64 // a switch's cases, a call's extents, or the size of a part
+	Source     string  // the name of what a Copy reads
 	Body       *Code   // of a Region, on the registers of the function around it
 	Construct  *Construct
 }
+
+// SteadyTest is the operator that compares floating-point scalars, as opposed to elements or computed values.
+const SteadyTest = "compare scalars"
 
 // Op is the operation of an instruction.
 type Op uint8

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"slices"
 	"strings"
 
 	"omplens/outline/ir"
@@ -53,8 +54,10 @@ func flag(set bool) int64 {
 func (b *body) describe(in *Instruction, op *ir.Op) {
 	switch in.Op {
 	case Alloc:
-		in.Number, in.Text = op.Int("size"), b.nameOf(op.Result())
-	case Load, Copy, Fill:
+		in.Number, in.Text = op.Int("size"), b.own(op.Variable().Place().Name)
+	case Copy:
+		in.Text, in.More = b.nameOf(op.Operands[0]), &More{Source: b.nameOf(op.Operands[1])}
+	case Load, Fill:
 		in.Number, in.Text = op.Int("size"), b.nameOf(op.Operands[0])
 	case Store:
 		in.Number, in.Text, in.Class = op.Int("size"), b.nameOf(op.Operands[1]), classOf(op.Operands[0].Type)
@@ -65,6 +68,8 @@ func (b *body) describe(in *Instruction, op *ir.Op) {
 	case Compute:
 		if in.Text = b.own(op.Text("operator")); op.Has("offset") {
 			in.Op, in.Number, in.More = Part, op.Int("offset"), &More{Numbers: []int64{op.Int("size")}}
+		} else if in.Text == "compare" && !slices.ContainsFunc(op.Operands, isComputed) {
+			in.Text = SteadyTest
 		}
 	case Call:
 		if in.Text = b.own(op.Text("callee")); in.Text != "" {
@@ -87,25 +92,48 @@ func (b *body) describe(in *Instruction, op *ir.Op) {
 	}
 }
 
-// nameOf returns the variable through which an address is reached, or "".
-func (b *body) nameOf(address *ir.Value) string {
-	base, _, _ := address.Base()
-	if load := base.DefinedBy(ir.Load); load != nil && load.Operands[0].Uncast().DefinedBy(ir.Offset) == nil {
-		base = load.Operands[0].Uncast()
+// isComputed reports whether v is anything but a literal, a parameter or a scalar variable.
+func isComputed(v *ir.Value) bool {
+	switch v = v.Uncast(); {
+	case v.Def == nil:
+		return v.Owner != v.Owner.Region.Entry()
+	case v.Def.Name == ir.Load:
+		_, _, constant := v.Def.Operands[0].Base()
+		return !constant
+	case v.Def.Name == ir.Compute && len(v.Def.Operands) == 1:
+		return isComputed(v.Def.Operands[0])
 	}
+	return v.Def.Name != ir.Constant
+}
+
+// nameOf returns the user's name for what is at an address, or "".
+func (b *body) nameOf(address *ir.Value) string {
+	if b.Library {
+		return ""
+	}
+	// The variables that the compiler makes for a range-based for have reserved names.
+	if name := b.placeOf(address).Name; name != "this" && !strings.HasPrefix(name, "__") {
+		return b.own(name)
+	}
+	return ""
+}
+
+func (b *body) placeOf(address *ir.Value) ir.Place {
+	base, offset, _ := address.Base()
+	var place ir.Place
 	switch symbol := base.Symbol(); {
 	case symbol != "":
-		if global := b.raised.Host.Lookup(symbol); global != nil && global.Variable() != nil {
-			return b.own(global.Variable().Name)
+		if global := b.raised.Host.Lookup(symbol); global != nil {
+			place = global.Variable().Place()
 		}
-		return ""
 	case base.DefinedBy(ir.Alloc) != nil:
-		if v := base.Def.Variable(); v != nil {
-			return b.own(v.Name)
-		}
-		return ""
-	case base.Name == "this" || strings.Contains(base.Name, "."):
-		return ""
+		place = base.Def.Variable().Place()
+	case base.Variable != nil:
+		place = base.Variable.Place().Pointee()
+	case base.DefinedBy(ir.Load) != nil:
+		place = b.placeOf(base.Def.Operands[0]).Pointee()
+	case base.Def == nil && !strings.Contains(base.Name, "."):
+		place.Name = base.Name
 	}
-	return b.own(base.Name)
+	return place.Member(offset, b.Fortran)
 }

@@ -13,7 +13,7 @@ func (u *unfolder) callLibrary(n *Node, callee string) bool {
 		n.kind = pure
 	case library.Accesses, library.Copies, library.Fills:
 		n.kind = accesses
-	case library.Offloads:
+	case library.Runtime:
 		// A kernel can only ask where it runs.
 		n.kind = pure
 	case library.Allocates:

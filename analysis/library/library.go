@@ -21,8 +21,8 @@ const (
 	TeamNumber          // tells the teams apart
 	Locks
 	Unlocks
-	// Offloads marks the routines on devices and their memory, which are told apart by Name.
-	Offloads
+	// Runtime marks the routines of OpenMP's and C++'s runtimes, which are told apart by Name.
+	Runtime
 	// Keeps marks the parts of the C++ library that never hold mapped data. They
 	// may write what their arguments point to, and keep its address.
 	Keeps

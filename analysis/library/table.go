@@ -22,7 +22,7 @@ var functions = func() map[string]Function {
 	}
 	add(Pure, "", math, "f", "l")
 	add(Pure, "", `abs labs llabs isnan isinf finite __isnan __isinf __finite __mulsc3 __muldc3 __divsc3 __divdc3
-		putchar fflush fclose rand srand drand48 srand48 clock __cxa_atexit __cxa_guard_release`)
+		putchar fflush fclose rand srand drand48 srand48 clock`)
 	add(Accesses, "w", "frexp modf remquo sincos", "f", "l")
 	add(Accesses, "r", "printf vprintf __llvm_omp_vprintf fprintf puts fputs strlen strcmp strncmp memcmp atoi atol atof fwrite write")
 	add(Accesses, "wr", "sprintf snprintf strcpy strncpy fread fgets gettimeofday time")
@@ -47,11 +47,13 @@ var functions = func() map[string]Function {
 	add(TeamNumber, "", "omp_get_team_num", "_")
 	add(Locks, "", "omp_set_lock omp_set_nest_lock omp_test_lock omp_test_nest_lock", "_")
 	add(Unlocks, "", "omp_unset_lock omp_unset_nest_lock", "_")
-	add(Offloads, "", `omp_is_initial_device omp_get_default_device omp_set_default_device omp_get_initial_device omp_get_num_devices
+	add(Runtime, "", `omp_is_initial_device omp_get_default_device omp_set_default_device omp_get_initial_device omp_get_num_devices
 		omp_target_alloc omp_target_free omp_target_is_present omp_get_mapped_ptr omp_target_memcpy omp_target_memcpy_async
 		omp_target_memcpy_rect omp_target_memcpy_rect_async omp_target_is_accessible
 __tgt_interop_init __tgt_interop_use __tgt_interop_destroy omp_target_memset omp_target_associate_ptr omp_target_disassociate_ptr
 		__tgt_push_mapper_component __tgt_mapper_num_components`, "_")
+
+	add(Runtime, "", "atexit __cxa_atexit __cxa_guard_acquire __cxa_guard_release")
 
 	add(Accesses, "r-", "MPI_Send MPI_Ssend MPI_Bsend MPI_Rsend MPI_Isend MPI_Issend")
 	add(Accesses, "w-", "MPI_Recv MPI_Irecv MPI_Bcast MPI_Sendrecv_replace")

@@ -3,6 +3,7 @@ package program
 import (
 	"slices"
 
+	"omplens/analysis/effect"
 	"omplens/analysis/poly"
 )
 
@@ -91,11 +92,13 @@ func (m *machine) touch(s *state, a access) {
 		}
 	}
 	// Most memory has nothing to do with the device.
-	concerned := len(mem.facts)+len(mem.mappings)+len(o.aliases)+len(s.tasks) > 0 || o.kind == anywhere
+	concerned := len(mem.facts)+len(mem.mappings)+len(s.tasks) > 0 || o.hasAliases() || o.kind == anywhere
 	if !concerned && (m.launch == nil && !a.pointer.onDevice() || m.launch != nil && o.kind == private) {
 		return
 	}
-	a.when, a.site = s.assumed, m.site()
+	if a.when, a.site = s.assumed, m.site(); a.copied && m.frame.at.Op == effect.Copy && !m.frame.Library {
+		a.site.name = m.frame.at.Source
+	}
 	var start time
 	for w := m.sweep; w != nil; w = w.outer {
 		start = w.born
@@ -153,6 +156,7 @@ func (m *machine) touchAliases(s *state, a access) {
 	o, device := a.pointer.obj, m.launch != nil
 	if device && o.kind == anywhere {
 		m.launch.blind = true
+		return
 	}
 	for _, alias := range m.aliasesOf(s, o) {
 		for _, u := range m.unrollings {
@@ -165,20 +169,6 @@ func (m *machine) touchAliases(s *state, a access) {
 			m.noteWrite(s, alias, device)
 		}
 	}
-}
-
-// aliasesOf returns the other objects that may be the same memory as o.
-func (m *machine) aliasesOf(s *state, o *object) []*object {
-	if o.kind != anywhere {
-		return o.aliases
-	}
-	aliases := slices.Clone(o.aliases)
-	for mem := range s.all() {
-		if mem.obj != o && (mem.escaped || mem.obj.kind == anywhere || mem.obj.kind == foreign) {
-			aliases = append(aliases, mem.obj)
-		}
-	}
-	return aliases
 }
 
 func (m *machine) useOnHost(s *state, a access, bytes span) {
@@ -283,7 +273,7 @@ func (m *machine) useHostAddress(s *state, a access) {
 	if len(s.read(o).mappings) > 0 && f.Kind == ShallowCopy {
 		f.Cause = NotAttached
 	}
-	if o.site.unit != nil && len(o.aliases) == 0 {
+	if o.site.unit != nil && o.stands == nil {
 		f.Witness = append(f.Witness, o.site.step(o.site.name, "it points to host memory that is allocated here"))
 	}
 	m.report(s, o, a.when, f)

@@ -3,6 +3,7 @@ package program
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"omplens/analysis/effect"
 	"omplens/analysis/poly"
@@ -83,6 +84,10 @@ func (m *machine) multiply(a, b poly.Poly) value {
 
 func (m *machine) divide(a, b poly.Poly, op effect.Op) value {
 	quotient, ok := m.quotient(a, b)
+	divisor, constant := b.Constant()
+	if !ok && constant && divisor%2 == 0 {
+		m.markHalved(a)
+	}
 	switch {
 	case !ok && op == effect.Rem:
 		v := m.derived("rem", nil, a, b)
@@ -90,11 +95,25 @@ func (m *machine) divide(a, b poly.Poly, op effect.Op) value {
 		m.unknowns[x].index = true
 		return v
 	case !ok:
-		return m.derived("div", nil, a, b)
+		v := m.derived("div", nil, a, b)
+		if x, _ := v.n.Var(); constant {
+			m.unknowns[x].dividend, m.unknowns[x].divisor = a, divisor
+		}
+		return v
 	case op == effect.Div:
 		return value{n: quotient}
 	}
 	return value{n: m.afterSplits(a).Sub(quotient.Mul(b))}
+}
+
+func (m *machine) markHalved(p poly.Poly) {
+	for v := range p.Vars() {
+		m.unknowns[v].halved = true
+	}
+}
+
+func (m *machine) isHalved(p poly.Poly) bool {
+	return p.Any(func(v poly.Var) bool { return m.unknowns[v].halved })
 }
 
 func (m *machine) quotient(a, b poly.Poly) (poly.Poly, bool) {
@@ -109,14 +128,21 @@ func (m *machine) quotient(a, b poly.Poly) (poly.Poly, bool) {
 	return m.splitCounter(a, b)
 }
 
+// highest returns p with each counter at the end that makes it greatest.
+func (m *machine) highest(p poly.Poly) poly.Poly {
+	for v := range p.Vars() {
+		if count := m.unknowns[v].count; count != nil {
+			if end, known := extreme(p, v, nil, count.Plus(-1)); known {
+				return m.highest(end)
+			}
+		}
+	}
+	return p
+}
+
 // isBelow reports whether a sum of loop counters always lies from 0 up to below limit.
 func (m *machine) isBelow(p, limit poly.Poly) bool {
-	highest := p.Map(func(v poly.Var) poly.Poly {
-		if count := m.unknowns[v].count; count != nil {
-			return count.Plus(-1)
-		}
-		return poly.Of(v)
-	})
+	highest := m.highest(p)
 	gap, constant := limit.Sub(highest).Constant()
 	return constant && gap > 0 && m.notNegative(p, 0) && !highest.Equal(p)
 }
@@ -156,7 +182,7 @@ func flag(set bool) int64 {
 // isDistinct reports whether two objects, or an object and none, cannot have one address.
 func isDistinct(a, b *object) bool {
 	known := func(o *object) bool { return o == nil || o.kind != anywhere && o.kind != foreign }
-	return known(a) && known(b) && (a == nil || b == nil || len(a.aliases) == 0 || len(b.aliases) == 0)
+	return known(a) && known(b) && (a == nil || b == nil || !slices.Contains(a.aliases(), b))
 }
 
 // selectValue takes a size that is clamped at 0 or 1 to be larger than that.
@@ -191,6 +217,9 @@ func (m *machine) part(whole value, in *effect.Instruction) value {
 
 // operate computes the operators on bits, and max and min.
 func (m *machine) operate(s *state, in *effect.Instruction) value {
+	if in.Text == effect.SteadyTest && m.launch != nil {
+		return value{n: poly.Of(m.newUnknown(unknown{born: m.launch.born}))}
+	}
 	if len(in.Operands) != 2 || in.Class != effect.Narrow && in.Class != effect.Wide {
 		return m.unknownOf(in.Class)
 	}
@@ -218,6 +247,7 @@ func (m *machine) operate(s *state, in *effect.Instruction) value {
 	case operator == "&" && a.obj != nil:
 		return a.plus(m.derived("alignment", nil, m.number(a), b.n).n)
 	case operator == "&" || operator == "|" || operator == "^" || operator == ">>":
+		m.markHalved(a.n)
 		return m.derived(operator, nil, m.number(a), m.number(b))
 	}
 	return m.fresh()

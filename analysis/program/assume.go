@@ -12,11 +12,13 @@ type assumption struct {
 	born time
 	// routine marks one that only says that a loop goes on, on which no fault hangs.
 	routine bool
+	// library marks one inside a library, whose own logic may rule it out.
+	library bool
 	next    *assumption
 }
 
 func (m *machine) assume(s *state, c poly.Condition, routine bool) {
-	s.assumed = &assumption{Condition: c, born: m.tick(), routine: routine, next: s.assumed}
+	s.assumed = &assumption{Condition: c, born: m.tick(), routine: routine, library: m.frame.Library, next: s.assumed}
 }
 
 // since yields the assumptions that were made after t and are not routine.

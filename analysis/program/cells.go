@@ -88,7 +88,7 @@ func (m *machine) load(s *state, address value, size int64, class effect.Class) 
 	case len(found) > 0 && class != effect.Pointer:
 		return value{n: poly.Of(m.newUnknown(unknown{born: m.tick(), parts: shifted(found, offset, size, 0)}))}
 	}
-	if class == effect.Pointer && (len(mem.spill) > 0 || len(address.obj.aliases) > 0) {
+	if class == effect.Pointer && (len(mem.spill) > 0 || len(address.obj.stands) > 0) {
 		return m.loadElement(s, mem, address.n, class)
 	}
 	return m.content(mem.epoch, epochKey{offset: offset, pointer: class == effect.Pointer}, 0)
@@ -118,7 +118,7 @@ func (m *machine) loadElement(s *state, mem *memory, offset poly.Poly, class eff
 	}
 	at, constant := offset.Constant()
 	var candidates []value
-	for _, o := range append([]*object{mem.obj}, mem.obj.aliases...) {
+	for _, o := range append([]*object{mem.obj}, mem.obj.stands...) {
 		other := s.read(o)
 		candidates = append(candidates, other.spill...)
 		for _, c := range other.cells {
@@ -127,8 +127,11 @@ func (m *machine) loadElement(s *state, mem *memory, offset poly.Poly, class eff
 			}
 		}
 	}
-	if len(candidates) == 0 || mem.obj.kind != host || mem.escaped {
+	if m.steps += len(candidates); len(candidates) == 0 {
 		return m.content(mem.epoch, key, born)
+	}
+	if mem.obj.kind != host && mem.obj.kind != private || mem.escaped {
+		candidates = append(candidates, m.content(mem.epoch, epochKey{symbol: "others", pointer: true}, 0))
 	}
 	return m.oneOf(candidates, s)
 }
@@ -161,7 +164,7 @@ func (m *machine) store(s *state, address value, size int64, v value) {
 	if o == nil || o.constant {
 		return
 	}
-	for _, alias := range o.aliases {
+	for _, alias := range o.aliases() {
 		if len(s.read(alias).cells) > 0 {
 			m.blurCells(s, value{obj: alias, n: address.n}, size, v.obj != nil)
 		}

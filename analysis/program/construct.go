@@ -223,13 +223,7 @@ func (m *machine) deviceAddress(s *state, address value) value {
 		}
 	}
 	if s.read(address.obj).uncertain {
-		return value{obj: m.newObject(anywhere)}.aliasing(address.obj)
+		return m.proxy(address.obj)
 	}
 	return address
-}
-
-// aliasing makes a new pointer one that may lead into another object.
-func (v value) aliasing(o *object) value {
-	v.obj.aliases = []*object{o}
-	return v
 }

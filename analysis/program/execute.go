@@ -201,6 +201,9 @@ func (l *lap) goTo(s *state, from, to int32, operands []effect.Register) {
 func (l *lap) branch(s *state, from int32, in *effect.Instruction) {
 	c, next := l.condition(l.get(in.Operands[0])), [2]int32(in.Successors)
 	verdict, routine := decide(s, c), false
+	if verdict == 0 && l.frame.Library && c.Is != poly.NotNegative && (isNegative(l.highest(c.Poly)) || isNegative(l.highest(c.Times(-1)))) {
+		verdict = 1 - 2*int(flag(c.Is == poly.Zero)) // a container never reaches the capacity that was reserved for it
+	}
 	if fatal := l.code.Blocks[next[0]].Fatal; verdict == 0 && fatal != l.code.Blocks[next[1]].Fatal {
 		// The checks of a program that runs to its end all pass.
 		if verdict = 1; fatal {
@@ -225,6 +228,11 @@ func (l *lap) branch(s *state, from int32, in *effect.Instruction) {
 	l.assume(other, c.Not(), routine)
 	l.goTo(s, from, next[0], in.Operands[1:])
 	l.goTo(other, from, next[1], in.Operands[1:])
+}
+
+func isNegative(p poly.Poly) bool {
+	n, constant := p.Constant()
+	return constant && n < 0
 }
 
 func (l *lap) switchOn(s *state, from int32, in *effect.Instruction) {

@@ -62,6 +62,11 @@ func (m *machine) add(s *state, o *object, f fact) {
 		f.born, f.when = m.tick(), s.assumed
 	}
 	mem := m.change(s, o)
+	s.activate(o)
+	if i := slices.IndexFunc(mem.facts, f.continues); i >= 0 {
+		f.low, f.origin = mem.facts[i].low, mem.facts[i].low
+		mem.facts = slices.Delete(mem.facts, i, i+1)
+	}
 	mem.facts = slices.DeleteFunc(mem.facts, func(old fact) bool {
 		return old.kind == f.kind && (old.equal(f.span) && !old.kind.isCopy() && (old.conditional || old.when == f.when))
 	})
@@ -70,6 +75,12 @@ func (m *machine) add(s *state, o *object, f fact) {
 		mem.facts = slices.Delete(mem.facts, 0, 1)
 	}
 	mem.facts = append(mem.facts, f)
+}
+
+// continues reports whether f is the next piece of an earlier fact, as in a loop that is unrolled.
+func (f fact) continues(old fact) bool {
+	return old.kind == f.kind && old.site == f.site && old.blame == f.blame && old.when == f.when && !old.conditional &&
+		!f.anywhere && !old.anywhere && len(f.levels)+len(old.levels) == 0 && old.high.Equal(f.low) && old.mapped.equal(f.mapped)
 }
 
 // need marks the copy that a fact stands for as having been of use.
@@ -145,6 +156,7 @@ func (m *machine) check(s *state, a access, bytes span, device bool) {
 		case f.conditional && !f.when.entails(a.when):
 		case f.kind == lost && f.kernel == m.launch.construct: // it starts from the same input each time
 		case f.cause == Undefined && (a.copied && !f.low.Equal(bytes.low) || f.anywhere || bytes.anywhere && !f.bulk):
+		case f.kind == undefined && len(a.limits) > 0: // as in y = beta == 0 ? x : x + beta*y
 		case f.cause == Undefined && f.kind != undefined && (a.inexact || len(a.limits) > 0):
 		default:
 			m.report(s, o, a.when, m.describe(f, a))
@@ -188,7 +200,7 @@ func (m *machine) describe(f fact, a access) Fault {
 	written := cmp.Or(f.site.name, fault.Name)
 	switch kind {
 	case StaleHostRead:
-		fault.Witness = []Step{f.site.step(written, "a kernel writes "+written+" here"), a.site.step(name, reader+" gets the host's old "+name+" here")}
+		fault.Witness = []Step{f.site.step(written, "a kernel writes "+written+" here"), a.site.step(name, map[bool]string{false: "the host reads its", true: "a kernel is given the host's"}[m.launch != nil]+" old "+name+" here")}
 	case StaleDeviceRead:
 		fault.Witness = []Step{f.site.step(written, "the host writes "+written+" here"), a.site.step(name, "the kernel reads the device's old "+name+" here")}
 	case UninitializedDeviceRead:
@@ -197,7 +209,7 @@ func (m *machine) describe(f fact, a access) Fault {
 		if f.cause != Undefined {
 			fault.Witness = []Step{f.site.step(written, "the host writes "+written+" here, after it was mapped")}
 		}
-		fault.Witness = append(fault.Witness, a.site.step(name, reader+" gets the damaged "+name+" here"))
+		fault.Witness = append(fault.Witness, a.site.step(name, reader+" reads the damaged "+name+" here"))
 	}
 	if p := f.blame.MappedAt; f.cause == CopiesNothing && p.Known() {
 		fault.Witness = append(fault.Witness, Step{At: p, Message: "it is already mapped here"})

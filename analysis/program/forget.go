@@ -26,14 +26,13 @@ func (m *machine) reachable(s *state, pointers ...value) []*object {
 		for _, p := range mem.spill {
 			add(p.obj)
 		}
-		for _, alias := range objects[i].aliases {
+		for _, alias := range objects[i].aliases() {
 			add(alias)
 		}
-		known := len(objects)
 		for _, v := range mem.epoch.values {
 			add(v.obj)
 		}
-		slices.SortFunc(objects[known:], func(a, b *object) int { return a.slot - b.slot })
+		m.steps += 1 + len(mem.cells)/4 + len(mem.epoch.values)
 	}
 	return objects
 }
@@ -146,7 +145,7 @@ func (m *machine) callUnknown(s *state, arguments []value, own bool) {
 		}
 	}
 	for mem := range s.all() {
-		if mem.escaped || mem.obj.kind == anywhere {
+		if m.steps++; mem.escaped || mem.obj.kind == anywhere {
 			arguments = append(arguments, value{obj: mem.obj})
 		}
 	}

@@ -43,7 +43,10 @@ func (m *machine) runKernel(s *state, c *effect.Construct, entries []*entry) *st
 	}
 	l.born, m.launch = m.tick(), l
 	assumed := s.assumed
-	after, _ := m.invoke(m.fork(s), &function{c.Kernel, m.frame.unit, true}, arguments)
+	var after *state
+	if !m.isUnknowable(s, entries) {
+		after, _ = m.invoke(m.fork(s), &function{c.Kernel, m.frame.unit, true}, arguments)
+	}
 	if after != nil {
 		s, after.assumed = after, assumed
 	}
@@ -58,6 +61,16 @@ func (m *machine) runKernel(s *state, c *effect.Construct, entries []*entry) *st
 		return nil
 	}
 	return s
+}
+
+// isUnknowable reports whether a kernel works on pointers of which nothing is
+// known, and on scalars that it cannot change, so that running it would show nothing.
+func (m *machine) isUnknowable(s *state, entries []*entry) bool {
+	unknown := func(e *entry) bool { return e.maps() && e.record == nil && s.read(e.begin.obj).uncertain }
+	return slices.ContainsFunc(entries, unknown) && !slices.ContainsFunc(entries, func(e *entry) bool {
+		scalar := e.Item.Capture == ir.ByCopy && len(e.Item.Members) == 0 && (e.base.obj == nil || len(s.read(e.base.obj).facts) == 0)
+		return !unknown(e) && !scalar
+	})
 }
 
 // argument returns what a kernel is given for an entry.
@@ -119,14 +132,13 @@ func (m *machine) forgetKernel(s *state, arguments []value) {
 	for _, e := range m.launch.entries {
 		arguments = append(arguments, e.begin)
 	}
-	for mem := range s.all() {
-		if slices.ContainsFunc(mem.mappings, mapping.permanent) {
-			arguments = append(arguments, value{obj: mem.obj})
-		}
-	}
-	for _, o := range m.reachable(s, arguments...) {
-		for _, o := range append([]*object{o}, m.aliasesOf(s, o)...) {
-			m.excuse(s.read(o))
+	reached := m.reachable(s, arguments...)
+	wild := slices.ContainsFunc(reached, func(o *object) bool { return o.kind == anywhere || o.lost })
+	for _, o := range m.active(s) {
+		mem := s.read(o)
+		exposed := o.kind != host || o.lost || mem.escaped
+		if wild && exposed || slices.ContainsFunc(mem.mappings, mapping.permanent) || slices.Contains(reached, o) {
+			m.excuse(mem)
 			m.clear(s, o, span{anywhere: true}, true, false)
 			m.noteWrite(s, o, true)
 		}

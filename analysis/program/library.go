@@ -36,7 +36,7 @@ func (m *machine) callLibrary(s *state, f library.Function, arguments []value, i
 		return nil, value{}
 	case library.ThreadNumber, library.TeamNumber:
 		return s, value{n: poly.Of(m.newUnknown(unknown{born: m.tick(), index: true}))}
-	case library.Offloads:
+	case library.Runtime:
 		return s, m.callRuntime(s, f.Name, argument, arguments)
 	case library.Keeps:
 		m.callHarmless(s, arguments, in)
@@ -94,7 +94,7 @@ func (m *machine) allocate(s *state, f library.Function, arguments []value) valu
 	return result
 }
 
-// callRuntime runs one of OpenMP's routines, on a machine that has one device.
+// callRuntime runs a routine of the language's or OpenMP's runtime, on a machine that has one device.
 func (m *machine) callRuntime(s *state, name string, argument func(int) value, arguments []value) value {
 	switch name {
 	case "omp_is_initial_device":
@@ -105,6 +105,16 @@ func (m *machine) callRuntime(s *state, name string, argument func(int) value, a
 		return value{n: m.offload.defaultDevice}
 	case "omp_set_default_device":
 		m.offload.defaultDevice = argument(0).n
+		return value{}
+	case "__cxa_guard_acquire":
+		return integer(1) // it is only called while the guard is clear
+	case "atexit", "__cxa_atexit":
+		if f := argument(0).obj; f != nil && m.offloading[f.function] {
+			m.atExit = append(m.atExit, arguments)
+		}
+		return value{}
+	case "__cxa_guard_release":
+		m.store(s, argument(0), 1, integer(1))
 		return value{}
 	case "__tgt_mapper_num_components":
 		return value{}
@@ -161,7 +171,7 @@ func (m *machine) queryPresence(s *state, pointer, device value, address bool) v
 	case known && mem.device.Equal(device.n):
 		return integer(flag(present == yes))
 	case address:
-		return value{obj: m.newObject(anywhere)}.aliasing(pointer.obj)
+		return m.proxy(pointer.obj)
 	}
 	return m.fresh()
 }

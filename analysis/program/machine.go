@@ -37,7 +37,8 @@ type machine struct {
 	costly       map[*effect.Function]bool
 	callees      map[*effect.Instruction]*function
 	instantiated []*global
-	blind        bool // code that may change any global has run
+	atExit       [][]value // each is a function and its argument
+	blind        bool      // code that may change any global has run
 
 	frame      *frame
 	sweep      *sweep       // the innermost loop that is being summarised
@@ -138,13 +139,21 @@ func (m *machine) start(root *function) {
 		arguments = append(arguments, v)
 	}
 	s, _ = m.enter(s, root, arguments)
+	for i := len(m.atExit) - 1; i >= 0 && s != nil && m.whole; i-- {
+		s, _ = m.enter(s, m.atExit[i][0].obj.function, m.atExit[i][1:])
+	}
 	if m.stop == exhausted && m.variant.at < 0 {
 		m.skipped = true
 		m.result.Faults = append(m.result.Faults, Fault{Kind: Unfinished, Name: root.Name, At: source.At(root.unit.Pos(root.Pos))})
 	}
 	m.finish(s)
 	for _, f := range m.faults {
-		m.result.Faults = append(m.result.Faults, f.Fault)
+		// What holds members together is no second cause beside them.
+		if f.Item == nil || !f.Item.Hidden || !slices.ContainsFunc(m.faults, func(other fault) bool {
+			return other.Construct == f.Construct && other.Kind == f.Kind && !other.Item.Hidden
+		}) {
+			m.result.Faults = append(m.result.Faults, f.Fault)
+		}
 	}
 }
 

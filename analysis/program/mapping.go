@@ -170,6 +170,7 @@ func (m *machine) create(s *state, e *entry) (index int) {
 	if e.flags&ir.Present != 0 && !mem.uncertain {
 		m.report(s, o, s.assumed, e.fault(NotPresent, Demanded, ""))
 	}
+	s.activate(o)
 	mem.mappings = append(mem.mappings, mapping{span: e.span(), record: &record{creator: e.clause, born: m.tick()}, anyAttached: mem.uncertain, changed: [2]bool{true}})
 	if !mem.uncertain {
 		m.add(s, o, fact{kind: undefined, span: e.span(), blame: e.clause, cause: Undefined, mapped: e.span(), bulk: true})

@@ -2,6 +2,8 @@ package program
 
 import (
 	"slices"
+
+	"omplens/analysis/poly"
 )
 
 // merger joins the states of two paths that meet.
@@ -39,6 +41,7 @@ func (m *machine) meet(a, b edge, place any) edge {
 	met := edge{to: a.to, from: a.from, state: m.fork(a.state), bindings: slices.Clone(a.bindings)}
 	m.fork(b.state) // so that neither changes what they now share
 	met.assumed, j.parted = parting(a.assumed, b.assumed)
+	met.activate(b.active...)
 	met.offloaded = max(a.offloaded, b.offloaded)
 	for _, other := range b.bindings {
 		if i := slices.IndexFunc(met.bindings, func(x binding) bool { return x.register == other.register }); i >= 0 {
@@ -48,16 +51,20 @@ func (m *machine) meet(a, b edge, place any) edge {
 		}
 	}
 	for _, o := range differences(a.state, b.state) {
+		m.steps += 4
 		j.memory(met.state, o)
 	}
 	met.tasks = slices.DeleteFunc(slices.Clone(a.tasks), func(t *task) bool { return !slices.Contains(b.tasks, t) })
-	if !j.blurred || m.sweep != nil || m.launch != nil {
+	if !j.blurred || m.sweep != nil || m.launch != nil || m.frame.Library {
 		return met
 	}
 	// A branch with a construct in it is surely meant to run. One without may only guard against the impossible.
 	var options []int
 	for i, side := range []edge{a, b} {
-		if side.offloaded > j.parted || met.offloaded < j.parted {
+		if side.offloaded > j.parted || met.offloaded < j.parted || slices.ContainsFunc(m.frame.locals, func(o *object) bool {
+			// It may be an early return, after which a local must not be mapped.
+			return len(side.read(o).mappings) > 0 && len(met.read(o).mappings) == 0
+		}) {
 			options = append(options, i+1)
 		}
 	}
@@ -72,54 +79,11 @@ func (j *merger) values(a, b value) value {
 	case a.obj == nil && b.obj != nil:
 		return b
 	case a.obj == b.obj && a.onDevice() == b.onDevice():
-		a.n = j.fresh().n
-		j.unknowns[len(j.unknowns)-1].index = a.obj != nil
+		a.n = poly.Of(j.newUnknown(unknown{born: j.tick(), index: a.obj != nil, halved: j.isHalved(a.n) || j.isHalved(b.n)}))
 		return a
 	}
 	j.blurred = j.blurred || len(j.a.read(a.obj).mappings)+len(j.b.read(b.obj).mappings) > 0
 	return j.oneOf([]value{a, b}, j.a, j.b)
-}
-
-// mostAliases limits the objects that one pointer may stand for. Past it, it may be anywhere.
-const mostAliases = 64
-
-// oneOf returns a pointer to a new object, which may be any of the candidates'.
-// It is known to be unmapped host memory if they all are.
-func (m *machine) oneOf(candidates []value, states ...*state) value {
-	v := value{obj: m.newObject(host), n: candidates[0].n, via: candidates[0].via}
-	mem := v.obj.initial
-	for _, c := range candidates {
-		for _, o := range append([]*object{c.obj}, c.obj.aliases...) {
-			if !o.dead && !slices.Contains(v.obj.aliases, o) && (o == c.obj || o.born < c.obj.born) {
-				v.obj.aliases = append(v.obj.aliases, o)
-			}
-		}
-		if c.obj.kind != host {
-			v.obj.kind = anywhere
-		}
-		for _, s := range states {
-			other := s.read(c.obj)
-			mem.uncertain = mem.uncertain || other.uncertain || len(other.mappings) > 0 || c.obj.kind != host
-			mem.written, mem.escaped = mem.written || other.written, mem.escaped || other.escaped
-		}
-		if !c.n.Equal(v.n) {
-			v.n = m.fresh().n
-		}
-		if c.onDevice() != v.onDevice() {
-			v.obj.kind, v.via, mem.uncertain = anywhere, nil, true
-		}
-	}
-	if v.onDevice() {
-		v.via = &via{device: true, clause: v.via.clause, name: v.via.name}
-	}
-	for _, o := range v.obj.aliases {
-		if len(o.aliases) < mostAliases {
-			o.aliases = append(o.aliases, v.obj)
-		} else {
-			v.obj.kind, mem.uncertain = anywhere, true
-		}
-	}
-	return v
 }
 
 func (j *merger) memory(s *state, o *object) {

@@ -16,8 +16,8 @@ type fault struct {
 // gives one finding, so an object's first fault is its only one.
 func (m *machine) report(s *state, o *object, when *assumption, f Fault) {
 	// This run follows one side of a branch by force. Another undecided branch may exclude that side.
-	if m.departed != 0 {
-		for range when.since(m.departed) {
+	for a := range when.since(0) {
+		if m.departed != 0 && a.born > m.departed || a.library && m.frame != nil && m.frame.Library {
 			return
 		}
 	}
@@ -73,7 +73,7 @@ func (m *machine) finish(s *state) {
 			continue
 		}
 		for _, p := range mem.mappings {
-			if !p.permanent() && !mem.uncertain && !m.spoilt[mem.obj] && m.variant.at < 0 {
+			if !p.permanent() && !mem.uncertain && !mem.obj.hasAliases() && !m.spoilt[mem.obj] && m.variant.at < 0 {
 				m.faults = append(m.faults, fault{p.creator.fault(LeakedMapping, AtExit, ""), mem.obj})
 			}
 		}

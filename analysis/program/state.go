@@ -16,8 +16,10 @@ type object struct {
 	site     site // where it was allocated
 	function *function
 	constant bool
-	// aliases are the objects that may be the same memory.
-	aliases []*object
+	// stands lists the objects of which this may be any, and proxies those that may
+	// be this. lost means that it has more proxies than are listed.
+	stands, proxies []*object
+	lost            bool
 
 	initial *memory // what it holds in a state that has not changed it
 	slot    int     // where states keep it, from 1; 0 until one changes it
@@ -68,6 +70,7 @@ type state struct {
 	chunks  []*chunk
 	assumed *assumption
 	tasks   []*task
+	active  []*object // includes all that have mappings or facts
 	// offloaded is when the path last ran a construct.
 	offloaded time
 }

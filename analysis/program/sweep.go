@@ -85,7 +85,7 @@ func isShort(count poly.Poly) bool {
 func (t trend) isPattern() bool {
 	_, start := t.start.constant()
 	_, step := t.step.Constant()
-	return t.wild && start && step && len(t.step) > 0
+	return t.wild && start && step && len(t.step) > 0 && (t.obj == nil || t.obj.size.Equal(poly.Const(t.size)))
 }
 
 // test turns a test that is linear in the counter into the count, and stays in the loop.
@@ -123,7 +123,7 @@ func (m *machine) learn(trends []trend, shifts []shift, w *sweep) (_ []trend, ag
 			i, trends = len(trends), append(trends, trend{variable: s.variable, start: s.before, step: s.after.n.Sub(s.before.n)})
 			trends[i].wild, again = moved || m.changesAfter(trends[i].step, w.born), true
 		}
-		if t := &trends[i]; moved && t.start.obj != nil && t.start.obj.born < w.born && s.after.obj != nil && len(t.start.obj.aliases) == 0 {
+		if t := &trends[i]; moved && t.start.obj != nil && t.start.obj.born < w.born && s.after.obj != nil && t.start.obj.stands == nil {
 			t.start, again = m.oneOf([]value{s.before, s.after}), true
 			t.start.obj.initial.uncertain = true
 		}

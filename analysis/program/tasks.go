@@ -31,7 +31,7 @@ type use struct {
 }
 
 func (m *machine) conflicts(a, b dependence) bool {
-	if a.address.obj == nil || b.address.obj == nil || len(a.address.obj.aliases) > 0 || a.address.obj.kind == anywhere {
+	if a.address.obj == nil || b.address.obj == nil || a.address.obj.stands != nil || b.address.obj.stands != nil || a.address.obj.kind == anywhere {
 		return true
 	}
 	distance, constant := a.address.n.Sub(b.address.n).Constant()

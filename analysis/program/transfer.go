@@ -59,9 +59,10 @@ func (m *machine) copyOut(s *state, e *entry) {
 			if f.kind == deviceOld {
 				f.cause = Plain
 			}
-			f.kind, f.span, f.blame = clobbered, m.clip(f.span, bytes), e.clause
-			f.name = e.nameFor(f.span)
-			m.add(s, o, f)
+			f.kind, f.span, f.blame, f.bulk = clobbered, m.clip(f.span, bytes), e.clause, f.bulk && m.isAll(bytes, o)
+			if f.name = e.nameFor(f.span); m.covers(bytes, f.span) == yes || m.isAll(bytes, o) {
+				m.add(s, o, f)
+			}
 		}
 	}
 	if !slices.ContainsFunc(facts, func(f fact) bool { return f.kind == undefined || f.kind == holey }) {
@@ -102,7 +103,7 @@ func (m *machine) copied(s *state, e *entry, in, differs bool) {
 		e.needed[flag(in)] = true
 		return
 	}
-	m.noteRepeat(e)
+	m.noteRepeat(s, e)
 	if differs {
 		e.differed[flag(in)] = true
 		p, _ := mem.mappingOf(e.record)
@@ -127,16 +128,17 @@ func (m *machine) blame(s *state, e *entry, kind factKind, cause Cause) {
 type repeat struct {
 	*entry
 	laps, last int
+	when       *assumption // of the latest
 }
 
-func (m *machine) noteRepeat(e *entry) {
+func (m *machine) noteRepeat(s *state, e *entry) {
 	for _, u := range m.unrollings {
 		i := slices.IndexFunc(u.copies, func(r *repeat) bool { return r.clause == e.clause && r.begin.equal(e.begin) && r.size.Equal(e.size) })
 		if i < 0 {
 			i, u.copies = len(u.copies), append(u.copies, &repeat{entry: e})
 		}
 		if r := u.copies[i]; r.last != u.laps {
-			r.laps, r.last = r.laps+1, u.laps
+			r.last, r.when = u.laps, s.assumed
 		}
 	}
 }

@@ -44,7 +44,11 @@ func (m *machine) unroll(template lap, entry edge) []edge {
 		cost := int64((m.steps - steps) / u.laps)
 		exact := counted && constant && (n <= 2 || n+int64(u.laps) <= mostIterations && n*cost <= mostUnrollSteps) ||
 			!counted && l.decided && u.laps < mostUncounted && m.steps-steps < mostUnrollSteps
-		if u.laps > 1 && !exact {
+		if m.steps > thriftSteps && !(counted && constant && n <= 2) {
+			// One more lap stands for all the rest.
+			exact, counted, earlier = u.laps == 1 && l.decided, false, nil
+		}
+		if (u.laps > 1 || m.steps > thriftSteps) && !exact {
 			m.forgetDrifting(before.state, next.state)
 			u.skip(*next, l, trendsOf(earlier, shifts), slices.ContainsFunc(shifts, shift.rotates), left, counted)
 			break
@@ -62,6 +66,12 @@ func (u *unrolling) lap(e edge, leave bool) lap {
 	l.leave = leave
 	u.laps++
 	l.run(e)
+	for _, r := range u.copies {
+		// A copy under a condition that the rest of the lap does not share may be rare.
+		if r.last == u.laps && l.back != nil && l.back.assumed.entails(r.when) {
+			r.laps++
+		}
+	}
 	u.exits = slices.DeleteFunc(u.exits, func(old edge) bool {
 		return slices.ContainsFunc(l.exits, func(exit edge) bool { return exit.from == old.from && exit.to == old.to })
 	})
@@ -99,13 +109,24 @@ func trendsOf(earlier, shifts []shift) []trend {
 func (u *unrolling) skip(next edge, latest lap, trends []trend, rotates bool, left poly.Poly, counted bool) {
 	m := u.template.machine
 	middles := 1
-	if n, constant := left.Constant(); counted && constant && rotates {
+	n, constant := left.Constant()
+	_, even := left.Plus(-n).Div(poly.Const(2))
+	switch {
+	case !rotates:
+	case counted && constant:
 		middles += int((n - 2) % period)
-	} else if rotates {
+	case counted && even:
+		middles += int(n & 1)
+	case !counted || !m.isHalved(left):
+		// The run has made an even number of swaps. The program never asks whether it does.
 		middles += m.choose(&latest.code.Loops[latest.loop], 1)
 	}
 	for range middles {
-		k := poly.Of(m.newUnknown(unknown{born: m.tick(), index: true}))
+		counter := unknown{born: m.tick(), index: true}
+		if counted {
+			counter.count = left.Plus(-1)
+		}
+		k := poly.Of(m.newUnknown(counter))
 		e := m.project(next, trends, k)
 		m.assume(e.state, poly.Compare(k, "ge", nil), true)
 		if counted {

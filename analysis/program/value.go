@@ -57,6 +57,11 @@ type unknown struct {
 	index bool
 	// count bounds an index from above, if it is known.
 	count poly.Poly
+	// halved is whether the program has asked if it is even, or if one that it came from is.
+	halved bool
+	// dividend and divisor are set if it is a quotient by a constant.
+	dividend poly.Poly
+	divisor  int64
 	// truth is set if it is 1 where a condition holds and 0 elsewhere.
 	truth *poly.Condition
 	// parts is set if it is several cells that were loaded as one.
@@ -88,6 +93,7 @@ func (m *machine) derived(function string, truth *poly.Condition, operands ...po
 		function += "," + p.String()
 		for v := range p.Vars() {
 			u.born, u.index = max(u.born, m.unknowns[v].born), u.index || m.unknowns[v].index
+			u.halved = u.halved || m.unknowns[v].halved
 		}
 	}
 	v, known := m.derivations[function]
@@ -129,7 +135,7 @@ func (m *machine) notNegative(p poly.Poly, least int64) bool {
 	for _, t := range p {
 		if t.Coefficient < 0 && len(t.Vars) > 0 {
 			if falls = true; len(t.Vars) == len(p[0].Vars) {
-				return false // nothing can outgrow it
+				return m.notNegativeExactly(p, least) // nothing can outgrow it, but a quotient may cancel it
 			}
 		}
 		product := float64(t.Coefficient)
@@ -143,6 +149,21 @@ func (m *machine) notNegative(p poly.Poly, least int64) bool {
 	}
 	shifted := p.Map(func(v poly.Var) poly.Poly { return poly.Of(v).Plus(lowest(v)) })
 	return !slices.ContainsFunc(shifted, func(t poly.Term) bool { return t.Coefficient < 0 })
+}
+
+// notNegativeExactly is notNegative with a quotient replaced by the least or the most that it can be.
+func (m *machine) notNegativeExactly(p poly.Poly, least int64) bool {
+	for v := range p.Vars() {
+		u := &m.unknowns[v]
+		if u.divisor <= 0 {
+			continue
+		}
+		slope, rest, linear := p.Linear(v)
+		if sign, signed := slope.Sign(); linear && signed {
+			return m.notNegative(rest.Times(u.divisor).Add(slope.Mul(u.dividend.Plus((1-u.divisor)*flag(sign > 0)))), least*u.divisor)
+		}
+	}
+	return false
 }
 
 // exceeds reports whether a > b whenever each size in them is at least least.

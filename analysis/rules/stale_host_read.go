@@ -15,6 +15,6 @@ func staleHostRead(f program.Fault) (analysis.Severity, string) {
 	case program.StillMapped:
 		return analysis.Error, lead + f.Name + " is read after this kernel has written the device's; add target update from before the read"
 	default:
-		return analysis.Error, lead + f.Name + " is read stale, because its mapping ends here without copying the kernel's writes back; map it from"
+		return analysis.Error, lead + f.Name + " is read stale, because its mapping ends here without copying the kernel's writes back; add from to its map type"
 	}
 }

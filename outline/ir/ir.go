@@ -29,11 +29,12 @@ const (
 // Value is an operation's result or a block's argument. Values keep no use
 // lists: a pass collects its replacements and applies them with [Substitute].
 type Value struct {
-	Type   Type
-	Name   string // a hint for readers; not unique
-	Def    *Op    // nil for a block argument
-	Owner  *Block // nil for a result
-	RawLoc string // a block argument's MLIR location, kept for printing
+	Type     Type
+	Name     string    // a hint for readers; not unique
+	Def      *Op       // nil for a block argument
+	Owner    *Block    // nil for a result
+	Variable *Variable // the first promoted variable that was given the value
+	RawLoc   string    // a block argument's MLIR location, kept for printing
 }
 
 // Op is an operation.

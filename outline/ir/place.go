@@ -10,6 +10,14 @@ type Place struct {
 	inside bool
 }
 
+// Place returns the storage of a variable, which may be nil.
+func (v *Variable) Place() Place {
+	if v == nil {
+		return Place{}
+	}
+	return Place{Name: v.Name, Type: v.Type}
+}
+
 // IsDescriptor reports whether the storage is a Fortran descriptor.
 func (p Place) IsDescriptor() bool { return p.Type != nil && p.Type.Shape == DescriptorShape }
 

@@ -102,7 +102,7 @@ func (p *promotion) placeJoins() {
 			for _, join := range frontier[b] {
 				if n := len(p.joins[join]); n == 0 || p.joins[join][n-1] != slot {
 					p.joins[join] = append(p.joins[join], slot)
-					g.Blocks[join].AddArg(types[slot], p.name(slot))
+					g.Blocks[join].AddArg(types[slot], p.name(slot)).Variable = p.slots[slot].Def.Variable()
 					work = append(work, join)
 				}
 			}
@@ -142,8 +142,11 @@ func (p *promotion) rename(b int) {
 	for _, op := range block.Ops {
 		if slot, ok := p.stored(op); ok {
 			value := op.Operands[0]
-			if p.slots[slot].Def.Variable() != nil && value.Def != nil && value.Def.Name != ir.Constant {
-				value.Name = p.name(slot)
+			// A parameter, or a variable that is read, keeps its own name.
+			if v := p.slots[slot].Def.Variable(); v != nil && value.Variable == nil && value.DefinedBy(ir.Constant) == nil {
+				if value.Variable = v; value.Def != nil {
+					value.Name = v.Name
+				}
 			}
 			set(slot, value)
 		}

@@ -84,7 +84,7 @@ func (w *worksharing) finish() {
 		case len(next) != 2:
 		case strings.HasPrefix(next[0].Name, "omp.dispatch.body"):
 			w.chunkLoops = append(w.chunkLoops, b)
-		case strings.HasPrefix(next[0].Name, "omp.precond.then"):
+		case strings.HasPrefix(next[1].Name, "omp.precond.end"):
 			b.Terminator().Set("guard", ir.Unit{})
 		}
 	}
