@@ -48,8 +48,8 @@ func (b *body) item(construct, info *ir.Op) *Item {
 	if place.IsDescriptor() {
 		storage, _ := it.Designator(b.Fortran).Follow(it.Variable.Type)
 		item.Hops, item.DescriptorSize = storage.Hops, place.Type.Size
-		if len(item.Hops) == 0 {
-			item.Hops = []int64{0} // the variable has no descriptor of its own, so flang made one
+		if len(item.Hops) == 0 || slices.Contains(item.Hops, ir.AnyOffset) {
+			item.Hops = []int64{0} // the base is the descriptor itself
 		}
 	}
 	if place.Type != nil && (place.IsDescriptor() || place.Type.Shape == ir.PointerShape && (it.Capture == ir.ByPointer || item.Name != it.Spelling)) {

@@ -91,6 +91,12 @@ func (m *machine) touch(s *state, a access) {
 			m.change(s, o).written = true
 		}
 	}
+	if m.launch != nil && a.write && o.kind == private {
+		// The mapping of a scalar was meant for this write, which is lost-scalar-write's to say.
+		if e := m.launch.holders[o]; e != nil && e.base.obj != nil {
+			m.excuse(s.read(e.base.obj))
+		}
+	}
 	// Most memory has nothing to do with the device.
 	concerned := len(mem.facts)+len(mem.mappings)+len(s.tasks) > 0 || o.hasAliases() || o.kind == anywhere
 	if !concerned && (m.launch == nil && !a.pointer.onDevice() || m.launch != nil && o.kind == private) {

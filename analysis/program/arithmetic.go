@@ -85,8 +85,11 @@ func (m *machine) multiply(a, b poly.Poly) value {
 func (m *machine) divide(a, b poly.Poly, op effect.Op) value {
 	quotient, ok := m.quotient(a, b)
 	divisor, constant := b.Constant()
-	if !ok && constant && divisor%2 == 0 {
+	if constant && divisor%2 == 0 && !ok {
 		m.markHalved(a)
+	}
+	if constant && op == effect.Rem && divisor > 1 && period%divisor == 0 && m.mayVary() {
+		m.cycled = m.tick()
 	}
 	switch {
 	case !ok && op == effect.Rem:
@@ -118,10 +121,14 @@ func (m *machine) isHalved(p poly.Poly) bool {
 
 func (m *machine) quotient(a, b poly.Poly) (poly.Poly, bool) {
 	x, constantA := a.Constant()
-	if y, constantB := b.Constant(); constantA && constantB && y != 0 {
+	y, constantB := b.Constant()
+	if constantA && constantB && y != 0 {
 		return poly.Const(x / y), true
 	}
 	quotient, remainder := a.DivRem(b)
+	if n, constant := remainder.Constant(); constant && constantB && y > 0 && n > 0 && m.notNegative(quotient, 0) {
+		return quotient.Plus(n / y), true
+	}
 	if len(b) > 0 && (len(remainder) == 0 || m.isBelow(remainder, b)) {
 		return quotient, true
 	}
@@ -204,7 +211,14 @@ func (m *machine) selectValue(s *state, c poly.Condition, a, b value) value {
 		return m.derived(fmt.Sprint("select", c.Is), nil, c.Poly, a.n, b.n)
 	}
 	j := merger{machine: m, a: s, b: s}
-	return j.values(a, b)
+	either, option := j.values(a, b), 0
+	if j.blurred && m.mayVary() {
+		option = m.choose(m.frame.at, 1, 2)
+	}
+	if option != 0 {
+		m.assume(s, []poly.Condition{c, c.Not()}[option-1], true)
+	}
+	return []value{either, a, b}[option]
 }
 
 func (m *machine) part(whole value, in *effect.Instruction) value {
@@ -230,6 +244,8 @@ func (m *machine) operate(s *state, in *effect.Instruction) value {
 	switch operator := in.Text; {
 	case operator == "max" || operator == "min":
 		return m.selectValue(s, poly.Compare(a.n, map[string]string{"max": "ge", "min": "le"}[operator], b.n), a, b)
+	case operator == "&" && constantB && y == 1 && x >= 0 && a.obj == nil && m.meaning(a).truth == nil:
+		return m.divide(a.n, poly.Const(2), effect.Rem)
 	case operator == "&" && both:
 		return integer(x & y)
 	case operator == "|" && both:

@@ -95,7 +95,7 @@ func (m *machine) onDevice(s *state, address, pointer value) value {
 		return pointer
 	}
 	if c := m.launch.holders[holder]; c != nil && pointer.via == nil {
-		pointer.via = &via{clause: c, name: c.memberAt(address.n.Add(c.origin)), kind: ShallowCopy}
+		pointer.via = &via{clause: c.clause, name: c.memberAt(address.n.Add(c.origin)), kind: ShallowCopy}
 		if len(c.Item.Members) == 0 {
 			pointer.via.kind, pointer.via.cause = UnmappedPointer, NotTranslated
 		}

@@ -15,7 +15,7 @@ type launch struct {
 	entries   []*entry
 	born      time
 	// holders gives the item of each private copy.
-	holders map[*object]*clause
+	holders map[*object]*entry
 	// blind is whether the kernel has done something that could not be followed.
 	blind bool
 }
@@ -36,7 +36,7 @@ func (l *launch) clauseFor(through *via, o *object) *clause {
 }
 
 func (m *machine) runKernel(s *state, c *effect.Construct, entries []*entry) *state {
-	l := &launch{construct: c, entries: entries, holders: map[*object]*clause{}}
+	l := &launch{construct: c, entries: entries, holders: map[*object]*entry{}}
 	arguments := make([]value, len(c.Items))
 	for i, e := range entries[:len(c.Items)] {
 		arguments[i] = m.argument(s, e, l)
@@ -100,7 +100,7 @@ func (m *machine) argument(s *state, e *entry, l *launch) value {
 // privateCopy makes a kernel's own copy of a variable. It is as stale as the host's was.
 func (m *machine) privateCopy(s *state, e *entry, from value, size poly.Poly, l *launch) value {
 	to := value{obj: m.newObject(private)}
-	l.holders[to.obj] = e.clause
+	l.holders[to.obj] = e
 	n, constant := size.Constant()
 	if from.obj == nil {
 		m.store(s, to, wordSize, from) // it is the value itself, such as an array's extent

@@ -35,6 +35,9 @@ func (m *machine) choose(place any, options ...int) int {
 	return 0
 }
 
+// mayVary reports whether the user's own host code is running, one iteration at a time.
+func (m *machine) mayVary() bool { return m.sweep == nil && m.launch == nil && !m.frame.Library }
+
 // meet returns the one edge that stands for two that go to the same place.
 func (m *machine) meet(a, b edge, place any) edge {
 	j := merger{machine: m, a: a.state, b: b.state}
@@ -55,7 +58,7 @@ func (m *machine) meet(a, b edge, place any) edge {
 		j.memory(met.state, o)
 	}
 	met.tasks = slices.DeleteFunc(slices.Clone(a.tasks), func(t *task) bool { return !slices.Contains(b.tasks, t) })
-	if !j.blurred || m.sweep != nil || m.launch != nil || m.frame.Library {
+	if !j.blurred || !m.mayVary() {
 		return met
 	}
 	// A branch with a construct in it is surely meant to run. One without may only guard against the impossible.
@@ -82,8 +85,20 @@ func (j *merger) values(a, b value) value {
 		a.n = poly.Of(j.newUnknown(unknown{born: j.tick(), index: a.obj != nil, halved: j.isHalved(a.n) || j.isHalved(b.n)}))
 		return a
 	}
-	j.blurred = j.blurred || len(j.a.read(a.obj).mappings)+len(j.b.read(b.obj).mappings) > 0
+	j.blurred = j.blurred || len(j.a.read(a.obj).mappings)+len(j.b.read(b.obj).mappings) > 0 ||
+		j.behaviour(j.a, a.obj) != j.behaviour(j.b, b.obj)
 	return j.oneOf([]value{a, b}, j.a, j.b)
+}
+
+// behaviour returns the function that o is, or its table of virtual functions, or nil.
+func (m *machine) behaviour(s *state, o *object) *object {
+	if cells := s.read(o).cells; len(cells) > 0 && cells[0].offset == 0 && cells[0].obj != nil && cells[0].obj.constant {
+		return cells[0].obj
+	}
+	if m.offloading[o.function] {
+		return o
+	}
+	return nil
 }
 
 func (j *merger) memory(s *state, o *object) {

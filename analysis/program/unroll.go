@@ -108,25 +108,31 @@ func trendsOf(earlier, shifts []shift) []trend {
 // skip finishes a loop that has left iterations to go, if they are counted.
 func (u *unrolling) skip(next edge, latest lap, trends []trend, rotates bool, left poly.Poly, counted bool) {
 	m := u.template.machine
+	cycles := m.cycled > u.template.born // as in buffer[step % 2]
 	middles := 1
 	n, constant := left.Constant()
 	_, even := left.Plus(-n).Div(poly.Const(2))
 	switch {
-	case !rotates:
+	case !rotates && !cycles:
 	case counted && constant:
 		middles += int((n - 2) % period)
 	case counted && even:
 		middles += int(n & 1)
+	case cycles:
+		middles, counted = 3, false // the last iteration's number could be anything
 	case !counted || !m.isHalved(left):
 		// The run has made an even number of swaps. The program never asks whether it does.
 		middles += m.choose(&latest.code.Loops[latest.loop], 1)
 	}
-	for range middles {
+	for i := range int64(middles) {
 		counter := unknown{born: m.tick(), index: true}
-		if counted {
+		if counted && !cycles {
 			counter.count = left.Plus(-1)
 		}
 		k := poly.Of(m.newUnknown(counter))
+		if cycles {
+			k = k.Times(period).Plus(i)
+		}
 		e := m.project(next, trends, k)
 		m.assume(e.state, poly.Compare(k, "ge", nil), true)
 		if counted {

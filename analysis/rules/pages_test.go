@@ -32,7 +32,7 @@ func TestPageExamples(t *testing.T) {
 				if err := os.WriteFile(path, []byte(e[3]), 0o600); err != nil {
 					t.Fatal(err)
 				}
-				findings := check(t, workspace.Options{}, path)
+				findings := check(t, workspace.Options{}, filepath.Dir(path))
 				fires := slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Rule == rule.Name })
 				if e[1] == "Failing" && !fires || e[1] == "Fixed" && len(findings) > 0 {
 					t.Errorf("got %+v", findings)

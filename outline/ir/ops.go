@@ -81,6 +81,7 @@ const (
 	// MapInfo(base, begin?, bytes?) {item, mapper?: its function} describes one item of a construct. The
 	// base is the address that the kernel's argument stands for (see [Capture]);
 	// begin and bytes are the host storage that is mapped, where they are known.
+	// For a descriptor that lies past a subscript, the base is its own address.
 	MapInfo = "omp.map.info"
 	// Target(maps...) {entry, parent: the user's spelling, parent_symbol, mode?:
 	// SPMD or generic, end_line?, nowait?} is a launch joined to its body. The
