@@ -98,6 +98,23 @@ contains
     ok = all(p%x == 3) .and. all(p%v < 1)
   end function
 
+  logical function one_member_updated() result(ok)
+    type(particles) :: p
+    integer :: i
+    p%dt = 1
+    allocate(p%x(n), source=0d0)
+    !$omp target enter data map(to: p)
+    p%dt = 2
+    !$omp target update to(p%dt)
+    !$omp target teams distribute parallel do
+    do i = 1, n
+      p%x(i) = p%x(i) + p%dt
+    end do
+    !$omp target update from(p%x)
+    ok = all(p%x == 2)
+    !$omp target exit data map(release: p)
+  end function
+
   logical function with_mapper() result(ok)
     type(vector) :: a
     integer :: i
@@ -173,8 +190,8 @@ end module
 
 program main
   use derived_types_cases
-  logical :: ok(7)
-  ok = [with_methods(), record_then_member(), deep(), with_mapper(), finalised(), some_members(), patches()]
+  logical :: ok(8)
+  ok = [with_methods(), record_then_member(), deep(), one_member_updated(), with_mapper(), finalised(), some_members(), patches()]
   print *, ok
   if (.not. all(ok)) stop 1
 end program

@@ -117,6 +117,23 @@ contains
     ok = t(1, 1) == 0 .and. t(1, 3) == 2
   end function
 
+  logical function records_written() result(ok)
+    type :: point
+      integer :: x, y
+    end type
+    type(point) :: q(n)
+    character(len=2 * n) :: line
+    integer :: i
+    q = point(1, 0)
+    ! want stale-host-read q
+    !$omp target teams distribute parallel do map(to: q)
+    do i = 1, n
+      q(i)%y = q(i)%x
+    end do
+    write(line, '(*(i1))') q
+    ok = line(1:2) == '11'
+  end function
+
   logical function printed() result(ok)
     integer :: counts(n), i
     character(len=8 * n) :: line
@@ -135,5 +152,6 @@ end module
 
 program main
   use stale_host_read_cases
-  print *, [only_to(), still_mapped(), component_released(), swapped(), wrong_plane(), assumed_shape(), printed()]
+  print *, [only_to(), still_mapped(), component_released(), swapped(), wrong_plane(), assumed_shape(), &
+            records_written(), printed()]
 end program

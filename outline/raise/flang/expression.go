@@ -138,6 +138,14 @@ func (f *function) digest(operator string, e *entity) *ir.Value {
 		return f.number(e)
 	case e.typ.kind == boxKind:
 		return f.digest(operator, f.read(e))
+	case e.typ.kind == recordKind && e.size == nil:
+		var parts []*ir.Value
+		for _, m := range e.typ.layout().fields {
+			if m.typ.kind != boxKind {
+				parts = append(parts, f.digest(operator, f.member(e, m)))
+			}
+		}
+		return f.compute("record", ir.Int64, parts...)
 	}
 	// A load has a constant size, so the bytes go through a copy.
 	return f.load(f.read(e).value, "i8", 1)

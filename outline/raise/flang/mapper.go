@@ -52,11 +52,12 @@ func (list *mapList) attach(u *Unit, construct *ir.Op) {
 	u.Attach(construct)
 	for _, it := range list.unsure {
 		if it.Clause == "" {
-			// Flang copies it in with them, but must not be blamed for copying it over newer data.
-			if it.Hidden, it.Flags = true, it.Flags&ir.To; construct.Name == ir.Update {
-				it.Flags = 0
-			}
+			it.Hidden, it.Flags = true, it.Flags&ir.To // flang copies it in with them
 		}
+	}
+	if construct.Name == ir.Update {
+		// It maps nothing, so nothing needs to be held together.
+		construct.Operands = slices.DeleteFunc(construct.Operands, func(v *ir.Value) bool { return v.Def.Item().Hidden })
 	}
 	for component, owner := range list.owners {
 		component.Item().Range, u.maps[component] = owner.Item().Range, u.maps[owner]

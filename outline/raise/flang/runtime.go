@@ -25,7 +25,7 @@ type routine struct {
 
 // routines is searched in order, so a longer prefix comes before a shorter one.
 var routines = []routine{
-	{"ioOutputNamelist ioInputNamelist ioOutputDerived ioInputDerived", "?", true},
+	{"ioOutputNamelist ioInputNamelist ioInputDerived", "?", true},
 	{"ioInput ioGetIoMsg ioGetNewUnit", "rw", true},
 	{"ioInquire", "rrw", true},
 	{"ioBeginInternalListOutput ioBeginInternalFormattedOutput ioBeginInternalArrayListOutput ioBeginInternalArrayFormattedOutput", "w", true},
@@ -68,7 +68,8 @@ func (f *function) runtimeCall(name string, op *ir.Op) bool {
 }
 
 func (f *function) applyRoutine(r routine, op *ir.Op, args []*entity) {
-	if r.arguments == "?" {
+	// A record that has descriptors is only printed by a procedure of the user's.
+	if r.arguments == "?" || strings.Contains(op.Text("callee"), "OutputDerived") && args[1].typ.holdsDescriptor() {
 		f.opaque(op)
 		return
 	}

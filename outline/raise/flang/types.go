@@ -1,6 +1,7 @@
 package flang
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -307,6 +308,13 @@ func (t *firType) isCPointer() bool { return t.name == "type(c_ptr)" || t.name =
 
 // returnedInMemory reports whether a function's result is too large to be a value.
 func (t *firType) returnedInMemory() bool { return !t.inRegister() && !t.isCPointer() }
+
+func (t *firType) holdsDescriptor() bool {
+	if t = t.scalar(); t.kind == recordKind {
+		return slices.ContainsFunc(t.layout().fields, func(m field) bool { return m.typ.holdsDescriptor() })
+	}
+	return t.kind == boxKind
+}
 
 // allocates reports whether a copy of a t needs storage of its own beyond its bytes.
 func (t *firType) allocates() bool {
