@@ -221,6 +221,141 @@ static int dual_view(int argc, char **argv) {
   return q.on_host()[127] != steps;
 }
 
+static int vector_of_vectors(int argc, char **argv) {
+  const int groups = argc > 1 ? std::atoi(argv[1]) : 4;
+  std::vector<std::vector<double>> flux(groups, std::vector<double>(90));
+  for (auto &group : flux) {
+    double *f = group.data();
+#pragma omp target enter data map(to: f[0:90])
+  }
+  for (int g = 0; g < groups; g++) {
+    double *f = flux[g].data();
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < 90; i++)
+      f[i] += g;
+  }
+  for (auto &group : flux) {
+    double *f = group.data();
+#pragma omp target exit data map(from: f[0:90])
+  }
+  return flux.back().back() != groups - 1;
+}
+
+static int reserved_growth() {
+  std::vector<int> ids;
+  ids.reserve(400);
+  int *p = ids.data(), sum = 0;
+#pragma omp target enter data map(alloc: p[0:400])
+  for (int i = 0; i < 300; i++)
+    ids.push_back(1);
+  ids.resize(400, 2);
+  p = ids.data();
+#pragma omp target update to(p[0:400])
+#pragma omp target teams distribute parallel for reduction(+: sum)
+  for (int i = 0; i < 400; i++)
+    sum += p[i];
+#pragma omp target exit data map(delete: p[0:400])
+  return sum != 500;
+}
+
+struct Constants {
+  double *values = new double[80]();
+  Constants() {
+#pragma omp target enter data map(to: values[0:80])
+  }
+  ~Constants() {
+#pragma omp target exit data map(delete: values[0:80])
+    delete[] values;
+  }
+};
+
+static Constants &constants() {
+  static Constants instance;
+  return instance;
+}
+
+static int static_owner() {
+  const double *c = constants().values;
+  double sum = 0.0;
+#pragma omp target teams distribute parallel for reduction(+: sum)
+  for (int i = 0; i < 80; i++)
+    sum += c[i];
+  return sum != 0.0;
+}
+
+static int shrink_and_refill() {
+  std::vector<int> queue(500, 1);
+  int *q = queue.data(), sum = 0;
+#pragma omp target enter data map(alloc: q[0:500])
+  queue.resize(200);
+  queue.clear();
+  for (int i = 0; i < 300; i++)
+    queue.push_back(2);
+  queue.assign(400, 3);
+#pragma omp target update to(q[0:400])
+#pragma omp target teams distribute parallel for reduction(+: sum)
+  for (int i = 0; i < 400; i++)
+    sum += q[i];
+#pragma omp target exit data map(delete: q[0:500])
+  return sum != 1200;
+}
+
+static int copy_assigned() {
+  std::vector<double> state(256, 1.0);
+  const std::vector<double> initial(256, 2.0);
+  double *s = state.data(), sum = 0.0;
+#pragma omp target data map(alloc: s[0:256])
+  {
+    state = initial;
+#pragma omp target update to(s[0:256])
+#pragma omp target teams distribute parallel for reduction(+: sum)
+    for (int i = 0; i < 256; i++)
+      sum += s[i];
+  }
+  return sum != 512.0;
+}
+
+static std::vector<double> resident_ones(int n) {
+  std::vector<double> ones(n, 1.0);
+  double *p = ones.data();
+#pragma omp target enter data map(to: p[0:n])
+  return ones;
+}
+
+static int returned_by_value() {
+  std::vector<double> kept;
+  kept = resident_ones(180);
+  const double *p = kept.data();
+  double sum = 0.0;
+#pragma omp target teams distribute parallel for reduction(+: sum)
+  for (int i = 0; i < 180; i++)
+    sum += p[i];
+#pragma omp target exit data map(delete: p[0:180])
+  return sum != 180.0;
+}
+
+struct Weights {
+  std::vector<float> w = std::vector<float>(70, 1.0f);
+  float *p = w.data();
+  Weights() {
+#pragma omp target enter data map(to: p[0:70])
+  }
+  ~Weights() {
+#pragma omp target exit data map(delete: p[0:70])
+  }
+};
+static std::unique_ptr<Weights> quadrature;
+
+static int global_owner() {
+  quadrature = std::make_unique<Weights>();
+  const float *p = quadrature->p;
+  float sum = 0.0f;
+#pragma omp target teams distribute parallel for reduction(+: sum)
+  for (int i = 0; i < 70; i++)
+    sum += p[i];
+  return sum != 70.0f;
+}
+
 int main(int argc, char **argv) {
   int failures = 0;
   failures += moved_owner();
@@ -230,6 +365,13 @@ int main(int argc, char **argv) {
   failures += maps_itself();
   failures += chosen_backend(argc, argv);
   failures += dual_view(argc, argv);
+  failures += vector_of_vectors(argc, argv);
+  failures += reserved_growth();
+  failures += static_owner();
+  failures += shrink_and_refill();
+  failures += copy_assigned();
+  failures += returned_by_value();
+  failures += global_owner();
 
   // This finding shows that the analysis got through all of the above.
   double idle[100] = {0};

@@ -1,4 +1,5 @@
 // Correct programs whose maps and accesses depend on conditions.
+#include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,6 +162,26 @@ static int last_step_fetches(int argc, char **argv) {
   return wrong != 0;
 }
 
+static int fetch_then_break(void) {
+  double x[270], largest;
+  for (int i = 0; i < 270; i++)
+    x[i] = 64.0;
+#pragma omp target data map(to: x)
+  for (;;) {
+    largest = 0.0;
+#pragma omp target teams distribute parallel for reduction(max: largest)
+    for (int i = 0; i < 270; i++)
+      largest = fmax(largest, x[i] *= 0.5);
+#pragma omp target update from(x) if(largest < 1.5)
+    if (largest < 1.5)
+      break;
+  }
+  int wrong = 0;
+  for (int i = 0; i < 270; i++)
+    wrong += x[i] != 1.0;
+  return wrong != 0;
+}
+
 static int warm_up_loop_fills(int argc, char **argv) {
   const int n = 290, repeats = argc > 1 ? atoi(argv[1]) : 3;
   double *y = malloc(n * sizeof *y), sum = 0.0;
@@ -179,6 +200,52 @@ static int warm_up_loop_fills(int argc, char **argv) {
   return sum != n;
 }
 
+static void stage(char kind, int n, float *k) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++)
+    switch (kind) {
+    case 'S': k[i] = 1.0f; break;
+    case 'A': k[i] += 1.0f; break;
+    }
+}
+
+static int stage_by_switch(void) {
+  float k[300];
+#pragma omp target data map(from: k)
+  for (const char *s = "SAA"; *s; s++)
+    stage(*s, 300, k);
+  int wrong = 0;
+  for (int i = 0; i < 300; i++)
+    wrong += k[i] != 3.0f;
+  return wrong != 0;
+}
+
+static int halve_until(double *x, int n, double limit) {
+  for (int it = 1; it <= 100; it++) {
+    double top = 0.0;
+#pragma omp target teams distribute parallel for reduction(max: top)
+    for (int i = 0; i < n; i++)
+      top = fmax(top, x[i] *= 0.5);
+    if (top <= limit) {
+#pragma omp target update from(x[0:n])
+      return it;
+    }
+  }
+  return 0;
+}
+
+static int fetch_then_return(void) {
+  double x[200];
+  int wrong = 0;
+  for (int i = 0; i < 200; i++)
+    x[i] = 8.0;
+#pragma omp target data map(to: x)
+  if (halve_until(x, 200, 1.0))
+    for (int i = 0; i < 200; i++)
+      wrong += x[i] != 1.0;
+  return wrong != 0;
+}
+
 int main(int argc, char **argv) {
   int failures = 0;
   failures += flag_in_record();
@@ -190,7 +257,10 @@ int main(int argc, char **argv) {
   failures += devices_counted_twice();
   failures += option_bits(argc, argv);
   failures += last_step_fetches(argc, argv);
+  failures += fetch_then_break();
   failures += warm_up_loop_fills(argc, argv);
+  failures += stage_by_switch();
+  failures += fetch_then_return();
 
   // This finding shows that the analysis got through all of the above.
   double idle[100] = {0};

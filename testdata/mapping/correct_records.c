@@ -2,6 +2,37 @@
 #include <omp.h>
 #include <stdlib.h>
 
+typedef struct {
+  int length;
+  double *samples;
+} Track;
+
+static int array_of_records(int argc, char **argv) {
+  const int count = argc > 1 ? atoi(argv[1]) : 6;
+  Track *tracks = malloc(count * sizeof *tracks);
+  double sum = 0.0;
+  for (int t = 0; t < count; t++) {
+    tracks[t].length = 50 + t;
+    tracks[t].samples = calloc(tracks[t].length, sizeof(double));
+    tracks[t].samples[0] = 1.0;
+  }
+#pragma omp target enter data map(to: tracks[0:count])
+  for (int t = 0; t < count; t++) {
+#pragma omp target enter data map(to: tracks[t].samples[0:tracks[t].length])
+  }
+#pragma omp target teams distribute parallel for reduction(+: sum)
+  for (int t = 0; t < count; t++)
+    for (int s = 0; s < tracks[t].length; s++)
+      sum += tracks[t].samples[s];
+  for (int t = 0; t < count; t++) {
+#pragma omp target exit data map(release: tracks[t].samples[0:tracks[t].length])
+    free(tracks[t].samples);
+  }
+#pragma omp target exit data map(release: tracks[0:count])
+  free(tracks);
+  return sum != count;
+}
+
 struct Material {
   const char *name;
   double *notes;
@@ -158,6 +189,7 @@ static int linked_blocks(int argc, char **argv) {
 
 int main(int argc, char **argv) {
   int failures = 0;
+  failures += array_of_records(argc, argv);
   failures += host_only_member();
   failures += rows_set_on_device();
   failures += record_of_device_pointers();

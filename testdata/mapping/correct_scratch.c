@@ -19,6 +19,27 @@ static int scratch_by_permutation(void) {
   return sum != KEYS;
 }
 
+static void axpby(int n, double a, const double *x, double b, double *y) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++)
+    y[i] = b == 0.0 ? a * x[i] : a * x[i] + b * y[i];
+}
+
+static int beta_is_zero(void) {
+  double x[200], y[200];
+  int wrong = 0;
+  for (int i = 0; i < 200; i++)
+    x[i] = 1.0;
+#pragma omp target data map(to: x) map(from: y)
+  {
+    axpby(200, 2.0, x, 0.0, y);
+    axpby(200, 1.0, x, 3.0, y);
+  }
+  for (int i = 0; i < 200; i++)
+    wrong += y[i] != 7.0;
+  return wrong != 0;
+}
+
 static int first_step_sets(int argc, char **argv) {
   const int n = 320, steps = argc > 1 ? atoi(argv[1]) : 4;
   double *y = calloc(n, sizeof *y), *last = malloc(n * sizeof *last);
@@ -102,6 +123,7 @@ static int null_when_unused(void) {
 int main(int argc, char **argv) {
   int failures = 0;
   failures += scratch_by_permutation();
+  failures += beta_is_zero();
   failures += first_step_sets(argc, argv);
   failures += column_recurrence();
   failures += filled_by_memcpy();

@@ -48,6 +48,24 @@ static int even_step_count(void) {
   return wrong != 0;
 }
 
+static int twice_the_cycles(int argc, char **argv) {
+  const int n = 180, cycles = argc > 1 ? atoi(argv[1]) : 6;
+  double *u = calloc(n, sizeof *u), *w = malloc(n * sizeof *w);
+#pragma omp target data map(tofrom: u[0:n]) map(alloc: w[0:n])
+  for (int t = 0; t < 2 * cycles; t++) {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++)
+      w[i] = u[i] + 1.0;
+    double *spare = u;
+    u = w;
+    w = spare;
+  }
+  int wrong = u[0] != 2.0 * cycles;
+  free(u);
+  free(w);
+  return wrong;
+}
+
 static int copy_back_if_odd(int argc, char **argv) {
   const int n = 190, passes = argc > 1 ? atoi(argv[1]) : 5;
   int *keys = calloc(n, sizeof *keys), *other = malloc(n * sizeof *other), *in = keys, *out = other;
@@ -70,6 +88,27 @@ static int copy_back_if_odd(int argc, char **argv) {
   int wrong = keys[n - 1] != passes;
   free(keys);
   free(other);
+  return wrong;
+}
+
+static int rounded_to_even(int argc, char **argv) {
+  const int n = 170;
+  int steps = argc > 1 ? atoi(argv[1]) : 7;
+  if (steps % 2 != 0)
+    steps++;
+  double *u = calloc(n, sizeof *u), *w = malloc(n * sizeof *w);
+#pragma omp target data map(tofrom: u[0:n]) map(alloc: w[0:n])
+  for (int t = 0; t < steps; t++) {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++)
+      w[i] = u[i] + 1.0;
+    double *spare = u;
+    u = w;
+    w = spare;
+  }
+  int wrong = u[0] != steps;
+  free(u);
+  free(w);
   return wrong;
 }
 
@@ -97,12 +136,54 @@ static int parity_picks_result(int argc, char **argv) {
   return wrong;
 }
 
+static int masked_to_even(int argc, char **argv) {
+  const int n = 130, steps = (argc > 1 ? atoi(argv[1]) : 9) & ~1;
+  int *u = calloc(n, sizeof *u), *w = malloc(n * sizeof *w);
+#pragma omp target data map(tofrom: u[0:n]) map(alloc: w[0:n])
+  for (int left = steps; left > 0; left--) {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++)
+      w[i] = u[i] + 1;
+    int *spare = u;
+    u = w;
+    w = spare;
+  }
+  int wrong = u[0] != steps;
+  free(u);
+  free(w);
+  return wrong;
+}
+
+static int odd_count_refused(int argc, char **argv) {
+  const int n = 110, steps = argc > 1 ? atoi(argv[1]) : 8;
+  if (steps % 2 == 1)
+    return 2;
+  int *u = calloc(n, sizeof *u), *w = malloc(n * sizeof *w);
+#pragma omp target data map(tofrom: u[0:n]) map(alloc: w[0:n])
+  for (int t = 1; t <= steps; t++) {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++)
+      w[i] = u[i] + 1;
+    int *spare = u;
+    u = w;
+    w = spare;
+  }
+  int wrong = u[0] != steps;
+  free(u);
+  free(w);
+  return wrong;
+}
+
 int main(int argc, char **argv) {
   int failures = 0;
   failures += parity_buffers(argc, argv);
   failures += even_step_count();
+  failures += twice_the_cycles(argc, argv);
   failures += copy_back_if_odd(argc, argv);
+  failures += rounded_to_even(argc, argv);
   failures += parity_picks_result(argc, argv);
+  failures += masked_to_even(argc, argv);
+  failures += odd_count_refused(argc, argv);
 
   // This finding shows that the analysis got through all of the above.
   double idle[100] = {0};

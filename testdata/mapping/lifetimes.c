@@ -64,6 +64,35 @@ static int blas_handoff(void) {
   return wrong;
 }
 
+static double smoothed_peak(const double *trace, int n) {
+  double work[512], peak = 0.0;
+// want leaked-mapping work
+#pragma omp target enter data map(alloc: work)
+#pragma omp target teams distribute parallel for map(to: trace[0:n])
+  for (int i = 0; i < n - 1; i++)
+    work[i] = 0.5 * (trace[i] + trace[i + 1]);
+#pragma omp target teams distribute parallel for reduction(max: peak)
+  for (int i = 0; i < n - 1; i++)
+    peak = fmax(peak, work[i]);
+#ifndef MENDED
+  if (peak > 100.0)
+    return 100.0;
+#endif
+#pragma omp target exit data map(release: work)
+#ifdef MENDED
+  if (peak > 100.0)
+    return 100.0;
+#endif
+  return peak;
+}
+
+static int stack_scratch(void) {
+  double trace[512];
+  for (int i = 0; i < 512; i++)
+    trace[i] = i;
+  return smoothed_peak(trace, 512) != 100.0;
+}
+
 static double restrict_all(const double *fine, int n) {
   if (n <= 64) {
     double sum = 0.0;
@@ -146,8 +175,9 @@ int main(int argc, char **argv) {
   switch (atoi(*++argv)) {
   case 0: return early_teardown();
   case 1: return blas_handoff();
-  case 2: return multigrid_levels(argc - 1, argv);
-  case 3: return opacity_table();
+  case 2: return stack_scratch();
+  case 3: return multigrid_levels(argc - 1, argv);
+  case 4: return opacity_table();
   }
 }
 #endif

@@ -48,6 +48,7 @@ int main(int argc, char **argv) {
   failures += halo_smooth();
   failures += early_teardown();
   failures += blas_handoff();
+  failures += stack_scratch();
   failures += multigrid_levels(argc, argv);
   failures += opacity_table();
   failures += pivot_peek();

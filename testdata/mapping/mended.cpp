@@ -24,7 +24,9 @@ int main(int argc, char **argv) {
   failures += grow_buffer();
   failures += view_by_value();
   failures += member_vector();
+  failures += device_buffer();
   failures += particle_drift();
+  failures += padded_grid(argc, argv);
   failures += active_set();
   failures += grid_transpose();
   failures += regrid_resize();

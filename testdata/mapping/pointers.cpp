@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <cstddef>
 #include <cstdlib>
+#include <cstring>
+#include <omp.h>
 #include <vector>
 
 static int grow_buffer() {
@@ -75,6 +77,35 @@ private:
 };
 
 static int member_vector() { return Wing(320).lift(2.0) != 320.0; }
+
+class DeviceInts {
+public:
+  explicit DeviceInts(std::size_t n) : ptr_(static_cast<int *>(omp_target_alloc(n * sizeof(int), 0))) {}
+  DeviceInts(const DeviceInts &) = delete;
+  ~DeviceInts() { omp_target_free(ptr_, 0); }
+  void assign(const std::vector<int> &from) {
+#ifdef MENDED
+    omp_target_memcpy(ptr_, from.data(), from.size() * sizeof(int), 0, 0, 0, omp_get_initial_device());
+#else
+// want device-pointer-on-host ptr_
+    std::memcpy(ptr_, from.data(), from.size() * sizeof(int));
+#endif
+  }
+  int *get() const { return ptr_; }
+
+private:
+  int *ptr_;
+};
+
+static int device_buffer() {
+  DeviceInts seeds(500);
+  seeds.assign(std::vector<int>(500, 3));
+  int *s = seeds.get(), sum = 0;
+#pragma omp target teams distribute parallel for is_device_ptr(s) reduction(+: sum)
+  for (int i = 0; i < 500; i++)
+    sum += s[i];
+  return sum != 1500;
+}
 
 struct Particle {
   float x, v;
@@ -160,8 +191,9 @@ int main(int argc, char **argv) {
   case 0: return grow_buffer();
   case 1: return view_by_value();
   case 2: return member_vector();
-  case 3: return particle_drift();
-  case 4: return gauss_rule();
+  case 3: return device_buffer();
+  case 4: return particle_drift();
+  case 5: return gauss_rule();
   }
 }
 #endif

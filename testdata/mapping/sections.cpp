@@ -4,6 +4,25 @@
 #include <memory>
 #include <vector>
 
+static int padded_grid(int argc, char **argv) {
+  const int nx = argc > 1 ? std::atoi(argv[1]) : 30, ny = argc > 2 ? std::atoi(argv[2]) : 20;
+  const int pitch = nx + 2;
+  std::vector<double> height(pitch * (ny + 2), 3.0);
+  const double *h = height.data();
+  double total = 0.0;
+#ifdef MENDED
+#pragma omp target data map(to: h[0:pitch * (ny + 1)])
+#else
+// want section-bounds h
+#pragma omp target data map(to: h[0:nx * ny])
+#endif
+#pragma omp target teams distribute parallel for collapse(2) reduction(+: total)
+  for (int j = 1; j <= ny; j++)
+    for (int i = 1; i <= nx; i++)
+      total += h[j * pitch + i];
+  return !(total == 3.0 * nx * ny);
+}
+
 struct Floats {
   std::vector<double> depth;
   int active;
@@ -67,8 +86,9 @@ static int grid_transpose() {
 // A fault may stop the program, so each run takes one scenario.
 int main(int argc, char **argv) {
   switch (std::atoi(*++argv)) {
-  case 0: return active_set();
-  case 1: return grid_transpose();
+  case 0: return padded_grid(argc - 1, argv);
+  case 1: return active_set();
+  case 2: return grid_transpose();
   }
 }
 #endif
