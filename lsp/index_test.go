@@ -86,7 +86,7 @@ func TestEditReachesOtherFiles(t *testing.T) {
 	e.first("main.c", "unmapped-pointer 6")
 
 	// Neither a half-typed buffer nor moved text takes the finding away, even for a moment.
-	e.replace("setup.c", noSetup+"#pragma omp declare target(\n")
+	e.replace("setup.c", noSetup+"#error half a #pragma omp target\n")
 	e.first("setup.c", "compile-error 2")
 	e.replace("main.c", "\n"+mainProgram)
 	e.first("main.c", "unmapped-pointer 7")
@@ -245,4 +245,24 @@ func TestSuppressionsAndConfiguration(t *testing.T) {
 	e.save("src/.omplens.toml", "[severity]\nunused-map = 'off'\n")
 	e.eventually("src/a.c")
 	e.eventually(".omplens.toml")
+}
+
+func TestUnsavedModuleReachesItsClosedUser(t *testing.T) {
+	const sizes = "module sizes\n  integer, parameter :: mapped = 100\nend module\n"
+	e := newEditor(t, map[string]string{"sizes.f90": sizes, "main.f90": `program main
+  use sizes
+  real :: x(100)
+  !$omp target teams distribute parallel do map(from: x(1:mapped))
+  do i = 1, 100
+    x(i) = i
+  end do
+  print *, x(1)
+end program
+`}).start(progress)
+	e.open("sizes.f90")
+	e.must(e.Indexed(e.ctx))
+	e.replace("sizes.f90", strings.Replace(sizes, "100", "50", 1))
+	e.eventually("main.f90", "section-bounds 4")
+	e.replace("sizes.f90", sizes)
+	e.eventually("main.f90")
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
@@ -150,7 +151,13 @@ func TestNothingOutlivesTheServer(t *testing.T) {
 		"input closed":  func(w *wire, _ *os.Process) { w.must(w.in.Close()) },
 		"SIGTERM":       func(w *wire, _ *os.Process) { w.must(w.server.Process.Signal(syscall.SIGTERM)) },
 		"client killed": func(w *wire, client *os.Process) { w.must(client.Kill()); _, _ = client.Wait() },
-		"output closed": func(w *wire, _ *os.Process) { w.must(w.out.Close()); w.exchange(initialize) },
+		"output closed": func(w *wire, _ *os.Process) {
+			w.must(w.out.Close())
+			// A child that another test has just forked may hold the pipe open for the first answers.
+			for err := error(nil); err == nil; time.Sleep(10 * time.Millisecond) {
+				_, err = io.WriteString(w.in, initialize)
+			}
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWire(t, map[string]string{"a.c": ""})

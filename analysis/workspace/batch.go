@@ -2,16 +2,16 @@ package workspace
 
 import (
 	"context"
-	"path/filepath"
+	"iter"
 	"runtime"
 	"slices"
 
-	"github.com/sourcegraph/conc/iter"
+	parallel "github.com/sourcegraph/conc/iter"
 )
 
 // analyse gives a record to each job that has none, from the cache if it can.
 func (s *selection) analyse(ctx context.Context) {
-	iter.Iterator[*job]{MaxGoroutines: runtime.GOMAXPROCS(0)}.ForEach(s.sorted(), func(next **job) {
+	parallel.Iterator[*job]{MaxGoroutines: runtime.GOMAXPROCS(0)}.ForEach(s.sorted(), func(next **job) {
 		j := *next
 		if j.summary != nil || ctx.Err() != nil {
 			return
@@ -41,17 +41,16 @@ func (j *job) group() group {
 	return group{}
 }
 
-// addGroups adds the other files of the jobs' databases, which are only indexed.
+// addGroups adds the other files of the jobs' databases, which are only indexed. It leaves out a
+// project that does not offload, so it is worth another call once the jobs have shown their kernels.
 func (s *selection) addGroups() {
-	done := map[group]bool{{}: true}
-	for _, j := range s.sorted() {
-		g := j.group()
-		if done[g] {
+	for g, jobs := range s.groups() {
+		if partial, tried := s.partial[g]; g == (group{}) || tried && !partial {
 			continue
 		}
-		done[g] = true
-		targets, err := s.members(g, filepath.Dir(j.main()))
-		if s.partial[g] = err != nil || !(scout{}).offloads(targets); !s.partial[g] {
+		targets, err := s.members(g, jobs[0].project)
+		offloads := slices.ContainsFunc(jobs, func(j *job) bool { return len(j.mapping.signatures) > 0 }) || scout{}.offloads(targets)
+		if s.partial[g] = err != nil || !offloads; !s.partial[g] {
 			for _, t := range targets {
 				s.add(t)
 			}
@@ -59,28 +58,39 @@ func (s *selection) addGroups() {
 	}
 }
 
-// checkPrograms runs the whole-program rules on each group of jobs, all of which have their records.
-func (s *selection) checkPrograms(ctx context.Context) (results []result, standings []standing) {
+// groups yields the jobs of each group, in a stable order.
+func (s *selection) groups() iter.Seq2[group, []*job] {
 	var order []group
-	groups := map[group][]*job{}
+	jobs := map[group][]*job{}
 	for _, j := range s.sorted() {
 		g := j.group()
-		if groups[g] = append(groups[g], j); len(groups[g]) == 1 {
+		if jobs[g] = append(jobs[g], j); len(jobs[g]) == 1 {
 			order = append(order, g)
 		}
 	}
-	for _, g := range order {
+	return func(yield func(group, []*job) bool) {
+		for _, g := range order {
+			if !yield(g, jobs[g]) {
+				return
+			}
+		}
+	}
+}
+
+// checkPrograms runs the whole-program rules on each group of jobs, all of which have their records.
+func (s *selection) checkPrograms(ctx context.Context) (results []result, standings []standing) {
+	for g, jobs := range s.groups() {
 		var units []*summary
-		for _, j := range groups[g] {
+		for _, j := range jobs {
 			if j.effects != nil {
 				units = append(units, j.summary)
 			}
 		}
-		partial := s.partial[g] || len(units) < len(groups[g])
+		partial := s.partial[g] || len(units) < len(jobs)
 		r := s.w.checkProgram(ctx, units, partial)
 		results = append(results, r)
-		complete := !partial && !slices.ContainsFunc(groups[g], func(j *job) bool { return j.mapping.hasGap() })
-		for _, j := range groups[g] {
+		complete := !partial && !slices.ContainsFunc(jobs, func(j *job) bool { return j.mapping.hasGap() })
+		for _, j := range jobs {
 			standings = append(standings, standing{
 				summary: j.summary, mapping: !j.mapping.hasGap(), optimiser: j.asked() && j.optimiser != nil && !j.optimiser.hasGap(),
 				complete: complete, program: complete && !r.hasGap(),

@@ -31,6 +31,7 @@ func (w *Workspace) Check(ctx context.Context, paths []string) (*Report, error) 
 		return nil, err
 	}
 	files := s.files()
+	s.addGroups()
 	s.analyse(ctx)
 	s.addMissedHeaders()
 	s.addGroups()

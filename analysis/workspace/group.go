@@ -63,9 +63,9 @@ func groupOf(t target, roots []string) group {
 	return g
 }
 
-// members returns the targets of a group, one of whose files is in dir. The error says why they cannot all be named.
-func (f finder) members(g group, dir string) ([]target, error) {
-	p, folder := f.project(dir), g.folder
+// members returns the targets of a group, given the project of one of them. The error says why they cannot all be named.
+func (f finder) members(g group, p *project) ([]target, error) {
+	folder := g.folder
 	if g.database != "" {
 		folder = p.flagsFolder()
 	}

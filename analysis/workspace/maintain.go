@@ -15,7 +15,7 @@ import (
 const (
 	// The index starts no compile until the open files have been left alone for this long.
 	courtesy = 300 * time.Millisecond
-	// slowestLook bounds the rest between two looks at a large project.
+	// slowestLook bounds the rest between two looks at a project.
 	slowestLook = time.Minute
 )
 
@@ -34,9 +34,12 @@ func (s *Session) maintain(x *index) {
 		rest := pollEvery
 		_ = protect(func() error { // it has logged the panic, and the next look may fare better
 			start := time.Now()
-			k.list()
+			idle := k.list()
 			stale := k.findStale()
 			rest = min(max(pollEvery, pollShare*time.Since(start)), slowestLook)
+			if idle {
+				rest = slowestLook
+			}
 			k.refresh(stale)
 			return nil
 		})
@@ -49,25 +52,27 @@ func (s *Session) maintain(x *index) {
 	}
 }
 
-// list makes the members those of the group as it is on disk now.
-func (k *maintainer) list() {
+// list makes the members those of the group as it is on disk now. It reports
+// whether there is nothing to index, which an edit or a save is likeliest to change.
+func (k *maintainer) list() (idle bool) {
 	x := k.x
 	k.mu.Lock()
 	opened, offloads := x.opened(), x.offloads
 	if opened == nil || x.file != "" {
 		k.mu.Unlock()
-		return
+		return true
 	}
 	dir := filepath.Dir(opened.main())
 	k.mu.Unlock()
 
 	f := k.w.newFinder(k.roots)
-	if p := f.project(dir); p.err != nil || x.database != "" && p.path != x.database {
-		return // the database has gone or is being written, and the open files are about to leave
+	p := f.project(dir)
+	if p.err != nil || x.database != "" && p.path != x.database {
+		return false // the database has gone or is being written, and the open files are about to leave
 	}
-	targets, err := f.members(x.group, dir)
+	targets, err := f.members(x.group, p)
 	if offloads = offloads || k.scout.offloads(targets); !offloads {
-		return
+		return true
 	}
 	k.scout = nil
 	listed := map[string]target{}
@@ -86,6 +91,7 @@ func (k *maintainer) list() {
 		k.observer.Notice("only open files are analysed together, so some findings may be missing: " + k.complaint)
 	}
 	x.admit(listed)
+	return err != nil && len(listed) == 0
 }
 
 func (x *index) admit(listed map[string]target) {

@@ -104,7 +104,8 @@ func (o *Outline) add(ctx context.Context, j *job) []result {
 		}
 		o.Kernels = append(o.Kernels, p.kernels(j.asksFor, o.selection.names)...)
 	}
-	results := []result{p.result(gaps).only(j.asksFor)}
+	j.mapping = p.result(gaps)
+	results := []result{j.mapping.only(j.asksFor)}
 	for _, header := range j.headers {
 		if p.misses(header) {
 			alone := o.selection.add(j.alone(header))

@@ -102,7 +102,7 @@ func (s *Session) acceptSummary(q *queue, r *run, p *pass, summary *summary) boo
 	s.mu.Lock()
 	unseen := q.index != nil && !q.index.offloads
 	s.mu.Unlock()
-	offloads := unseen && p.offloads()
+	offloads := unseen && (p.err == nil && len(p.raised.unit().Targets) > 0 || p.offloads())
 
 	s.mu.Lock()
 	defer s.mu.Unlock()

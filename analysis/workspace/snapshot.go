@@ -24,9 +24,12 @@ func (s *shelf) read(path string) *source.File {
 		return last.file
 	}
 	stamp := device.StampOf(path)
+	if !device.Buffers(nil).Exists(path) {
+		s.files.Delete(path)
+		return nil // reading a pipe might never end
+	}
 	text, err := os.ReadFile(path)
 	if err != nil {
-		s.files.Delete(path)
 		return nil
 	}
 	if last.file == nil || last.file.Text != string(text) {
