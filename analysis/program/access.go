@@ -274,6 +274,10 @@ func (m *machine) useHostAddress(s *state, a access) {
 		m.launch.blind = true
 		return
 	}
+	if slices.ContainsFunc(m.faults, func(f fault) bool { return f.obj == through.holder }) {
+		m.spoilt[o] = true // the pointer itself was bad
+		return
+	}
 	f := through.clause.fault(through.kind, through.cause, through.name)
 	f.Witness = []Step{a.site.step(through.name, "the kernel follows the host's pointer "+through.name+" here")}
 	if len(s.read(o).mappings) > 0 && f.Kind == ShallowCopy {

@@ -109,7 +109,7 @@ func (m *machine) onDevice(s *state, address, pointer value) value {
 		if c.Construct == nil {
 			c = m.launch.clauseFor(nil, holder) // a declare target pointer
 		}
-		pointer.via = &via{clause: c, name: p.creator.memberAt(address.n), kind: ShallowCopy}
+		pointer.via = &via{clause: c, name: p.creator.memberAt(address.n), holder: holder, kind: ShallowCopy}
 		if len(p.creator.Item.Members) == 0 && p.size().Equal(poly.Const(wordSize)) {
 			pointer.via.kind = UnmappedPointer
 		}

@@ -63,10 +63,17 @@ func (m *machine) invoke(s *state, f *function, arguments []value) (*state, valu
 		m.skipCall(s, f, arguments)
 		return s, m.fresh()
 	}
-	if m.deadline != 0 || m.offloading[f] {
+	if m.deadline != 0 {
 		return m.enter(s, f, arguments)
 	}
-	assumed := s.assumed
+	assumed, steps, informed := s.assumed, m.steps, m.informed
+	defer func() {
+		// A long run does not repeat the large calls that showed it nothing.
+		m.costly[f.Function] = m.costly[f.Function] || m.steps > thriftSteps && m.steps-steps > mostIdleSteps && m.informed == informed && !f.device
+	}()
+	if m.offloading[f] {
+		return m.enter(s, f, arguments)
+	}
 	m.deadline = m.steps + mostCallSteps
 	after, result := m.enter(s, f, arguments)
 	m.deadline = 0

@@ -69,6 +69,9 @@ func (m *machine) noteEntry(e *entry, mem *memory, fresh bool) {
 		bytes = e.Item.Bytes
 	}
 	e.Runs, e.Bytes = e.Runs+1, bytes
+	if n, constant := e.size.Constant(); !mem.uncertain && (!constant || n == 0 || n >= leastCopy) {
+		m.informed++
+	}
 	switch {
 	case mem.uncertain && (fresh || e.record == nil):
 		e.Unknown++

@@ -156,12 +156,17 @@ func (m *machine) check(s *state, a access, bytes span, device bool) {
 		case f.conditional && !f.when.entails(a.when):
 		case f.kind == lost && f.kernel == m.launch.construct: // it starts from the same input each time
 		case f.cause == Undefined && (a.copied && !f.low.Equal(bytes.low) || f.anywhere || bytes.anywhere && !f.bulk):
-		case f.kind == undefined && len(a.limits) > 0: // as in y = beta == 0 ? x : x + beta*y
+		case f.kind == undefined && slices.ContainsFunc(a.limits, m.isSteadyTest): // as in y = beta == 0 ? x : x + beta*y
 		case f.cause == Undefined && f.kind != undefined && (a.inexact || len(a.limits) > 0):
 		default:
 			m.report(s, o, a.when, m.describe(f, a))
 		}
 	}
+}
+
+// isSteadyTest reports whether a kernel's condition is on floating-point scalars, whose values are not followed.
+func (m *machine) isSteadyTest(c poly.Condition) bool {
+	return m.launch != nil && c.Any(func(v poly.Var) bool { return m.unknowns[v].born == m.launch.born })
 }
 
 // entails reports whether a reader assumes nothing that the writer did not. If it
@@ -190,6 +195,9 @@ func (m *machine) describe(f fact, a access) Fault {
 	}
 	if f.blame == nil {
 		f.blame, f.name = m.launch.clauseFor(a.pointer.via, a.pointer.obj), name
+	}
+	if f.name == "" && f.kind == undefined && f.blame.Item.Hidden {
+		f.name = f.blame.memberAt(a.pointer.n)
 	}
 	kind := [...]Kind{
 		hostOld: StaleHostRead, lost: StaleHostRead, clobbered: ClobberedHostData, damaged: ClobberedHostData,

@@ -26,8 +26,13 @@ func (m *machine) reachable(s *state, pointers ...value) []*object {
 		for _, p := range mem.spill {
 			add(p.obj)
 		}
-		for _, alias := range objects[i].aliases() {
-			add(alias)
+		for _, other := range objects[i].stands {
+			add(other)
+		}
+		for _, proxy := range objects[i].proxies {
+			if s.read(proxy) != proxy.initial {
+				add(proxy)
+			}
 		}
 		for _, v := range mem.epoch.values {
 			add(v.obj)

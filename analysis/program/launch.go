@@ -129,6 +129,9 @@ func (m *machine) privateCopy(s *state, e *entry, from value, size poly.Poly, l 
 
 // forgetKernel gives up what is known of the device's copy of all that a kernel can reach.
 func (m *machine) forgetKernel(s *state, arguments []value) {
+	if len(m.active(s)) == 0 {
+		return
+	}
 	for _, e := range m.launch.entries {
 		arguments = append(arguments, e.begin)
 	}

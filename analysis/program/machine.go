@@ -28,6 +28,7 @@ type machine struct {
 	unknowns     []unknown
 	derivations  map[string]poly.Var
 	splits       []split
+	informed     int            // counts the maps of arrays whose state was known
 	cycled       time           // when the host last took a remainder that divides the period
 	compared     poly.Condition // the last comparison of constants, which tells how far a loop has to go
 	slots        int

@@ -29,11 +29,12 @@ type Options struct {
 
 // Limits, in instructions, that keep an analysis interactive. None can add a finding.
 const (
-	mostSteps        = 4_000_000 // for one run; what is left of it is reported as Unfinished
-	thriftSteps      = 500_000   // after which each loop with constructs gets the fewest laps
+	mostSteps        = 8_000_000 // for one run; what is left of it is reported as Unfinished
+	thriftSteps      = 200_000   // after which each loop with constructs gets the fewest laps
+	mostIdleSteps    = 2_000     // for a call that is then repeated although it showed nothing
 	mostCallSteps    = 100_000   // for a kernel or a call without constructs; it is then skipped
 	mostUnrollSteps  = 20_000    // for following each iteration of a loop with constructs
-	mostVariantSteps = 400_000   // for all the variants of one run
+	mostVariantSteps = 150_000   // for all the variants of one run
 	mostVariants     = 8
 )
 

@@ -20,8 +20,9 @@ type via struct {
 	clause *clause // the item through which it was reached
 	name   string
 	// For a host address: the fault that it is to use it on the device.
-	kind  Kind
-	cause Cause
+	holder *object // the record that it was loaded from
+	kind   Kind
+	cause  Cause
 }
 
 func (v *via) mapping() *record {
