@@ -114,3 +114,13 @@ contains
     x = 0
   end subroutine
 end subroutine
+
+! A character variable is mapped tofrom, as an array is.
+subroutine graded(grade)
+  character, intent(out) :: grade
+  character :: letter
+  !$omp target
+  letter = 'b'
+  !$omp end target
+  grade = letter
+end subroutine

@@ -78,6 +78,9 @@ func (m mapping) flags() ir.MapFlags {
 	for _, word := range mapType(m.data) {
 		flags |= mapFlags[word]
 	}
+	if slices.Equal(mapType(m.data), []string{"implicit"}) && strings.HasPrefix(m.data.Text("var_type"), "!fir.char") {
+		flags = ir.To | ir.From // to OpenMP a character is no scalar, although flang copies it as one
+	}
 	if flags&ir.Delete != 0 {
 		flags &^= ir.From // flang's own addition to a descriptor's data
 	}
