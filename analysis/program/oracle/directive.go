@@ -129,8 +129,10 @@ func (m *machine) translate(at address) *mapping {
 	case p != nil:
 	case at.pointee != nil:
 		m.find(unspecified, "compilers differ on whether mapping v->p[0:n] maps v->p")
-	case len(at.mappings) > 0:
-		m.find(unspecified, "runtimes differ on a pointer that is outside its section")
+	case len(at.mappings) > 1:
+		m.find(unspecified, "a pointer could match several sections")
+	case len(at.mappings) == 1 && at.mappings[0].base <= at.offset && at.offset < at.mappings[0].lo:
+		p = at.mappings[0] // it is in what OpenMP calls the extended address range
 	default:
 		m.find(Hidden, "a kernel uses an unmapped pointer")
 	}

@@ -5,6 +5,7 @@ import "slices"
 // mapping is the device's copy of the elements from lo up to hi.
 type mapping struct {
 	lo, hi    int
+	base      int // where the pointer led through which it was made
 	values    []value
 	count     int
 	permanent bool     // a declare target variable
@@ -18,16 +19,16 @@ func filled(v value, length int) []value { return slices.Repeat([]value{v}, leng
 // entry is an item whose section has been worked out.
 type entry struct {
 	item
-	object *object
-	lo, hi int
+	object       *object
+	base, lo, hi int
 }
 
 func (m *machine) entry(it item) entry {
 	at := m.address(it.variable)
 	if it.isRecord() || it.bare {
-		return entry{it, at.object, 0, len(at.host)}
+		return entry{it, at.object, 0, 0, len(at.host)}
 	}
-	e := entry{it, at.object, at.offset + m.index(it.lo), at.offset + m.index(it.hi)}
+	e := entry{it, at.object, at.offset, at.offset + m.index(it.lo), at.offset + m.index(it.hi)}
 	if e.lo < 0 || e.lo >= e.hi || e.hi > len(at.host) {
 		m.find(unspecified, "a section that is empty or past the allocation")
 	}
@@ -75,7 +76,7 @@ func (m *machine) enter(entries []entry) {
 			m.abort("present names unmapped data")
 			return
 		case p == nil:
-			p = &mapping{lo: e.lo, hi: e.hi, values: filled(garbage, e.hi-e.lo)}
+			p = &mapping{base: e.base, lo: e.lo, hi: e.hi, values: filled(garbage, e.hi-e.lo)}
 			e.object.mappings, fresh[e.object] = append(e.object.mappings, p), true
 		}
 		if (fresh[e.object] || e.always) && (e.mapType == mapTo || e.mapType == mapToFrom) {
