@@ -2,6 +2,7 @@ package program
 
 import (
 	"iter"
+	"slices"
 
 	"omplens/analysis/poly"
 )
@@ -73,13 +74,18 @@ func decide(s *state, c poly.Condition) int {
 		return verdict
 	}
 	for a, n := s.assumed, 0; a != nil && n < mostAssumptions; a, n = a.next, n+1 {
-		if len(a.Poly) > 0 && len(a.Poly[0].Vars) > 0 && c.Has(a.Poly[0].Vars[0]) {
+		if a.concerns(c) {
 			if verdict := implies(a.Condition, c); verdict != 0 {
 				return verdict
 			}
 		}
 	}
 	return 0
+}
+
+// concerns is a quick test of whether an assumption can imply anything for a condition.
+func (a *assumption) concerns(c poly.Condition) bool {
+	return len(a.Poly) > 0 && len(c.Poly) > 0 && slices.Equal(a.Poly[0].Vars, c.Poly[0].Vars)
 }
 
 // implies says what follows for c from a condition on the same polynomial, up to sign and a constant.

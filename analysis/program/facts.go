@@ -62,7 +62,9 @@ func (m *machine) add(s *state, o *object, f fact) {
 		f.born, f.when = m.tick(), s.assumed
 	}
 	mem := m.change(s, o)
-	s.activate(o)
+	if len(mem.facts) == 0 {
+		s.activate(o)
+	}
 	if i := slices.IndexFunc(mem.facts, f.continues); i >= 0 {
 		f.low, f.origin = mem.facts[i].low, mem.facts[i].low
 		mem.facts = slices.Delete(mem.facts, i, i+1)
@@ -172,10 +174,11 @@ func (m *machine) isSteadyTest(c poly.Condition) bool {
 // entails reports whether a reader assumes nothing that the writer did not. If it
 // did, the two conditions might exclude each other in a way that we cannot see.
 func (writer *assumption) entails(reader *assumption) bool {
-	for r := range reader.since(0) {
+	_, parted := parting(writer, reader)
+	for r := range reader.since(parted - 1) {
 		found := false
 		for w := writer; w != nil && !found; w = w.next {
-			found = w == r || implies(w.Condition, r.Condition) > 0
+			found = w == r || w.concerns(r.Condition) && implies(w.Condition, r.Condition) > 0
 		}
 		if !found {
 			return false

@@ -44,7 +44,9 @@ func (m *machine) meet(a, b edge, place any) edge {
 	met := edge{to: a.to, from: a.from, state: m.fork(a.state), bindings: slices.Clone(a.bindings)}
 	m.fork(b.state) // so that neither changes what they now share
 	met.assumed, j.parted = parting(a.assumed, b.assumed)
-	met.activate(b.active...)
+	if !slices.Equal(a.active, b.active) {
+		met.activate(b.active...)
+	}
 	met.offloaded = max(a.offloaded, b.offloaded)
 	for _, other := range b.bindings {
 		if i := slices.IndexFunc(met.bindings, func(x binding) bool { return x.register == other.register }); i >= 0 {
@@ -134,6 +136,13 @@ func (j *merger) cells(mem, a, b *memory) {
 	}
 	for _, p := range b.spill {
 		mem.spill = addPointer(mem.spill, p)
+	}
+	// Most cells are the same on both paths, and in the same places.
+	if slices.EqualFunc(a.cells, b.cells, func(x, y cell) bool { return x.offset == y.offset && x.size == y.size }) {
+		for i := range mem.cells {
+			mem.cells[i].value = j.values(a.cells[i].value, b.cells[i].value)
+		}
+		return
 	}
 	mem.cells = mem.cells[:0]
 	for _, pair := range [][2]*memory{{a, b}, {b, a}} {

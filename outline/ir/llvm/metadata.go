@@ -85,9 +85,28 @@ func attachment(line string) (id, at int) {
 	return c.nodeID(), at + len("!dbg ")
 }
 
+// leadingNumber cuts the digits off the start of text. It stops before a number could overflow.
+func leadingNumber(text string) (n int, rest string) {
+	const mostDigits = 15
+	i := 0
+	for ; i < min(len(text), mostDigits) && isDigit(text[i]); i++ {
+		n = n*10 + int(text[i]-'0')
+	}
+	return n, text[i:]
+}
+
 // position returns the place of a location, a variable or a subprogram.
 func (m *Module) position(id int) source.Pos {
 	n := m.node(id)
+	// Nearly every instruction has one of these, so their fields are read in the order in which LLVM prints them.
+	if rest, ok := strings.CutPrefix(string(n), "!DILocation(line: "); ok {
+		line, rest := leadingNumber(rest)
+		column, rest := leadingNumber(strings.TrimPrefix(rest, ", column: "))
+		if rest, ok := strings.CutPrefix(rest, ", scope: !"); ok && line > 0 {
+			scope, _ := leadingNumber(rest)
+			return source.Pos{File: m.file(scope), Line: line, Column: column}
+		}
+	}
 	line := int(n.number("line"))
 	if line == 0 {
 		return source.Pos{}

@@ -125,23 +125,21 @@ func (m *Module) index(line string, offset int) error {
 }
 
 func (m *Module) indexMetadata(line string) error {
-	id, end := 0, 1
-	for ; end < len(line) && isDigit(line[end]) && id <= len(m.text); end++ {
-		id = id*10 + int(line[end]-'0')
-	}
-	if end == 1 {
+	id, rest := leadingNumber(line[1:])
+	if len(rest) == len(line)-1 {
 		c := cursor{text: line}
 		m.named.add(c.name(), line)
 		return nil
 	}
 	// Numbers are dense, so one beyond the text's length can only be damage.
-	if id > len(m.text) || !strings.HasPrefix(line[end:], " = ") {
+	text, defines := strings.CutPrefix(rest, " = ")
+	if id > len(m.text) || !defines {
 		return errors.New("a metadata node is malformed")
 	}
 	for id >= len(m.nodes) {
 		m.nodes = append(m.nodes, "")
 	}
-	m.nodes[id] = line[end+len(" = "):]
+	m.nodes[id] = text
 	return nil
 }
 
