@@ -166,11 +166,38 @@ func (k *maintainer) refresh(stale []*member) {
 		k.x.changed()
 	}()
 	iter.Iterator[*member]{MaxGoroutines: k.limit}.ForEach(stale, func(m **member) {
+		k.mu.Lock()
+		isNew := (*m).last == nil
+		k.mu.Unlock()
+		if isNew {
+			k.catchUp()
+		}
 		k.refreshMember(*m)
 		k.mu.Lock()
 		defer k.mu.Unlock()
 		progress.Advance()
 	})
+}
+
+// catchUp lets the members that hold up the analysis overtake a first indexing, which may be long.
+func (k *maintainer) catchUp() {
+	select {
+	case <-k.x.look:
+	default:
+		return
+	}
+	stale := k.findStale()
+	k.mu.Lock()
+	stale = slices.DeleteFunc(stale, func(m *member) bool { return m.last == nil })
+	k.mu.Unlock()
+	for _, m := range stale {
+		k.refreshMember(m)
+	}
+	if len(stale) > 0 {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.x.changed()
+	}
 }
 
 func (x *index) failures() string {
@@ -224,7 +251,7 @@ func (k *maintainer) order(m *member) (t target, buffers device.Buffers, wanted 
 	if m.last != nil {
 		inputs = m.last.inputs
 	}
-	return m.target, k.buffers(inputs), m.queues == 0 && k.x.ctx.Err() == nil
+	return m.target, k.buffers(inputs), m.stale && m.queues == 0 && k.x.ctx.Err() == nil
 }
 
 // giveWay waits until the open files have no use for the processors.

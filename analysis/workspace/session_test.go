@@ -56,6 +56,20 @@ func TestSessionAgreesWithCheck(t *testing.T) {
 	t.Parallel()
 	user := "#include \"shared.h\"\n" + strings.NewReplacer("scale", "own", "run", "go").Replace(faulty)
 	original := map[string]string{"a.c": user, "b.cpp": user, "shared.h": faulty}
+	// One finding needs both of these files, and neither is open at the end.
+	original["main.c"] = `#include "shared.h"
+void fill(double *u, double *spare, int n);
+int main(void) {
+  double u[100], spare[100] = {0};
+  fill(u, spare, 100);
+  return u[1] + spare[1];
+}
+`
+	original["fill.c"] = `void fill(double *u, double *spare, int n) {
+#pragma omp target teams distribute parallel for map(alloc: u[0:n], spare[0:n])
+  for (int i = 0; i < n; i++) u[i] = spare[i] = i;
+}
+`
 	names := slices.Sorted(maps.Keys(original))
 	for seed := range uint64(3) {
 		random, dir := rand.New(rand.NewPCG(seed, 0)), folder(t, original)
@@ -80,23 +94,27 @@ func TestSessionAgreesWithCheck(t *testing.T) {
 			}
 			time.Sleep(time.Duration(random.IntN(80)) * time.Millisecond)
 		}
-		s.Forget(filepath.Join(dir, "shared.h"))
 		for _, name := range names {
 			path, text := filepath.Join(dir, name), variant(name)
 			must(t, os.WriteFile(path, []byte(text), 0o600))
-			if isSource(path) {
+			if name == "a.c" || name == "b.cpp" {
 				s.Update(Document{source.NewFile(path, text), 100})
+			} else {
+				s.Forget(path)
 			}
 		}
 		cold, err := w.Check(t.Context(), []string{dir})
 		must(t, err)
+		if !strings.Contains(fmt.Sprint(cold.Findings), "stale-host-read") {
+			t.Errorf("no finding spans two files: %v", cold.Findings)
+		}
 		shown.await(t, cold.Findings)
 
 		for _, name := range names {
 			s.Forget(filepath.Join(dir, name))
 		}
 		shown.await(t, nil)
-		if s.Close(); len(s.queues)+len(s.published)+s.running > 0 {
+		if s.Close(); len(s.indexes)+len(s.queues)+len(s.published)+s.running > 0 {
 			t.Errorf("the closed files have left %v and %v", s.queues, s.published)
 		}
 	}
