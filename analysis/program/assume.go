@@ -45,6 +45,37 @@ func parting(a, b *assumption) (common *assumption, at time) {
 	return a, at
 }
 
+// entails reports whether a reader assumes nothing that the writer did not. If it
+// did, the two conditions might exclude each other in a way that we cannot see.
+// The reader may assume that the written data, of size bytes, is not empty.
+func (writer *assumption) entails(reader *assumption, size poly.Poly) bool {
+	_, parted := parting(writer, reader)
+	for r := range reader.since(parted - 1) {
+		found := r.saysNotEmpty(size)
+		for w := writer; w != nil && !found; w = w.next {
+			found = w == r || w.concerns(r.Condition) && implies(w.Condition, r.Condition) > 0
+		}
+		if !found {
+			return false
+		}
+	}
+	return true
+}
+
+// saysNotEmpty reports whether an assumption is n != 0 or n > 0, where size is that of n elements.
+func (a *assumption) saysNotEmpty(size poly.Poly) bool {
+	n := a.Poly
+	if a.Is == poly.NotNegative {
+		n = n.Plus(1)
+	}
+	if a.Is == poly.Zero || len(n) == 0 {
+		return false
+	}
+	element, exact := size.Div(n)
+	bytes, constant := element.Constant()
+	return exact && constant && bytes > 0
+}
+
 // condition returns the condition that a truth value is not zero.
 func (m *machine) condition(v value) poly.Condition {
 	if v.obj != nil {

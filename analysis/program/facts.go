@@ -155,7 +155,7 @@ func (m *machine) check(s *state, a access, bytes span, device bool) {
 				f.need()
 			}
 		case a.unseen || f.kind == holey || !m.hits(f, bytes):
-		case f.conditional && !f.when.entails(a.when):
+		case f.conditional && !f.when.entails(a.when, f.mapped.high.Sub(f.mapped.low)):
 		case f.kind == lost && f.kernel == m.launch.construct: // it starts from the same input each time
 		case f.cause == Undefined && (a.copied && !f.low.Equal(bytes.low) || f.anywhere || bytes.anywhere && !f.bulk):
 		case f.kind == undefined && slices.ContainsFunc(a.limits, m.isSteadyTest): // as in y = beta == 0 ? x : x + beta*y
@@ -169,22 +169,6 @@ func (m *machine) check(s *state, a access, bytes span, device bool) {
 // isSteadyTest reports whether a kernel's condition is on floating-point scalars, whose values are not followed.
 func (m *machine) isSteadyTest(c poly.Condition) bool {
 	return m.launch != nil && c.Any(func(v poly.Var) bool { return m.unknowns[v].born == m.launch.born })
-}
-
-// entails reports whether a reader assumes nothing that the writer did not. If it
-// did, the two conditions might exclude each other in a way that we cannot see.
-func (writer *assumption) entails(reader *assumption) bool {
-	_, parted := parting(writer, reader)
-	for r := range reader.since(parted - 1) {
-		found := false
-		for w := writer; w != nil && !found; w = w.next {
-			found = w == r || w.concerns(r.Condition) && implies(w.Condition, r.Condition) > 0
-		}
-		if !found {
-			return false
-		}
-	}
-	return true
 }
 
 // describe returns the fault that it is to read a fact's bytes.

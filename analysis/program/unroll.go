@@ -68,7 +68,7 @@ func (u *unrolling) lap(e edge, leave bool) lap {
 	l.run(e)
 	for _, r := range u.copies {
 		// A copy under a condition that the rest of the lap does not share may be rare.
-		if r.last == u.laps && l.back != nil && l.back.assumed.entails(r.when) {
+		if r.last == u.laps && l.back != nil && l.back.assumed.entails(r.when, nil) {
 			r.laps++
 		}
 	}

@@ -82,7 +82,7 @@ func (m *machine) isFedByLoop(read access, all []access, k poly.Var) bool {
 		}
 		if len(slope) == 0 || read.anywhere || w.anywhere {
 			// An update in place reads before it writes, whichever iteration is the first to run it.
-			return len(read.limits) > 0 && !w.when.entails(read.when) || read.anywhere && !w.anywhere
+			return len(read.limits) > 0 && !w.when.entails(read.when, nil) || read.anywhere && !w.anywhere
 		}
 		// A write that keeps behind the read, or within the same element, feeds nothing.
 		lead := w.pointer.n.Sub(read.pointer.n).Times(int64(sign))
