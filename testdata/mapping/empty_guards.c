@@ -14,6 +14,14 @@ static void show(const double *a, int n) {
   if (n > 0) printf("%g\n", a[0]);
 }
 
+static void step(double *c, int n) {
+  if (n > 0) {
+    // want stale-host-read c
+#pragma omp target teams distribute parallel for map(to : c[0 : n])
+    for (int i = 0; i < n; i++) c[i] += i;
+  }
+}
+
 // Whether these two run together is not known.
 static void scratch(double *b, int n, int mode) {
   if (mode % 2) {
@@ -33,6 +41,10 @@ int main(int argc, char **argv) {
   show(a, n);
   scratch(b, n, argc);
   original(b, !(argc & 1));
+  double *c = calloc(n, sizeof *c);
+  step(c, n);
+  if (getenv("VERBOSE")) printf("%g\n", c[0]);
+  free(c);
   free(a);
   free(b);
 }
