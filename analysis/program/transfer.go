@@ -10,12 +10,20 @@ import (
 // leastCopy is the size below which a copy is too cheap to mention.
 const leastCopy = 256
 
+// surelyCopies reports whether an entry's copy happens even if unseen code has mapped the data.
+func (e *entry) surelyCopies(s *state) bool {
+	return !s.read(e.begin.obj).uncertain || e.flags&ir.Always != 0 || e.Construct.Kind == effect.Update
+}
+
 // copyIn copies an entry's storage to the device. fresh is whether it has just been mapped.
 func (m *machine) copyIn(s *state, e *entry, fresh bool) {
 	o, bytes := e.begin.obj, e.span()
-	m.useInTask(s, use{obj: o, span: bytes, clause: e.clause}, e.step("it is copied to the device here without waiting"))
-	if !fresh || e.Construct.Kind != effect.Target {
-		m.useInTask(s, use{obj: o, span: bytes, device: true, write: true, clause: e.clause}, e.step("it is copied to the device here without waiting"))
+	if e.surelyCopies(s) {
+		step := e.step("it is copied to the device here without waiting")
+		m.useInTask(s, use{obj: o, span: bytes, clause: e.clause}, step)
+		if !fresh || e.Construct.Kind != effect.Target {
+			m.useInTask(s, use{obj: o, span: bytes, device: true, write: true, clause: e.clause}, step)
+		}
 	}
 	p, mapped := s.read(o).mappingOf(e.record)
 	m.clear(s, o, bytes, true, true)
@@ -38,12 +46,15 @@ func (m *machine) copyIn(s *state, e *entry, fresh bool) {
 // copyOut copies an entry's storage back to the host.
 func (m *machine) copyOut(s *state, e *entry) {
 	o, bytes := e.begin.obj, e.span()
-	step := e.step("it is copied back here without waiting")
-	m.useInTask(s, use{obj: o, span: bytes, write: true, clause: e.clause}, step)
-	if e.Construct.Kind != effect.Target {
-		m.useInTask(s, use{obj: o, span: bytes, device: true, clause: e.clause}, step)
-	}
 	p, mapped := s.read(o).mappingOf(e.record)
+	// What a kernel has written is not ready for the host, whether it is copied or not.
+	if e.surelyCopies(s) || p.changed[1] {
+		step := e.step("it is copied back here without waiting")
+		m.useInTask(s, use{obj: o, span: bytes, write: true, clause: e.clause}, step)
+		if e.Construct.Kind != effect.Target {
+			m.useInTask(s, use{obj: o, span: bytes, device: true, clause: e.clause}, step)
+		}
+	}
 	facts, written := slices.Clone(s.read(o).facts), s.read(o).written
 	m.clear(s, o, bytes, false, true)
 	m.copyPointersOut(s, e, p)

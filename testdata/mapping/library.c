@@ -84,3 +84,21 @@ int own_device_memory_read(void) {
   omp_target_free(flag, 0);
   return value;
 }
+
+// If the caller has mapped *t, the implicit map copies nothing for the host to race with.
+int start_fill(struct Table *t, double *x) {
+#pragma omp target nowait map(t[0:1]) depend(out: x[0])
+  x[0] = t->n;
+  int n = t->n;
+#pragma omp taskwait
+  return n;
+}
+
+double start_and_read(double *x) {
+  // want missing-wait x
+#pragma omp target nowait map(from: x[0:1])
+  x[0] = 1;
+  double early = x[0];
+#pragma omp taskwait
+  return early;
+}
