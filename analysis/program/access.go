@@ -212,7 +212,7 @@ func (m *machine) useOnDevice(s *state, a access, bytes span) {
 	m.useInTask(s, use{obj: o, span: bytes, device: true, write: a.write, atomic: a.atomic, clause: by}, a.site.step(through.name, "a kernel uses it here without waiting"))
 	p, mapped := s.read(o).mappingOf(through.record)
 	if mapped {
-		p.record.use()
+		p.use()
 		m.checkBounds(s, a, bytes, p)
 	} else if mem := s.read(o); through.record != nil && len(mem.mappings) == 0 && !mem.uncertain {
 		f := by.fault(UnmappedPointer, Dangling, through.name)

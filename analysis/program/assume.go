@@ -48,7 +48,7 @@ func parting(a, b *assumption) (common *assumption, at time) {
 // entails reports whether a reader assumes nothing that the writer did not. If it
 // did, the two conditions might exclude each other in a way that we cannot see.
 // That the written data, of size bytes, is not empty counts as no assumption.
-func (writer *assumption) entails(reader *assumption, size poly.Poly) bool {
+func entails(writer, reader *assumption, size poly.Poly) bool {
 	_, parted := parting(writer, reader)
 	if own := slices.Collect(writer.since(parted - 1)); len(own) > 0 && !slices.ContainsFunc(own, func(w *assumption) bool { return !w.saysNotEmpty(size) }) {
 		return true

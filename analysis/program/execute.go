@@ -204,19 +204,20 @@ func (l *lap) branch(s *state, from int32, in *effect.Instruction) {
 	if verdict == 0 && l.frame.Library && c.Is != poly.NotNegative && (isNegative(l.highest(c.Poly)) || isNegative(l.highest(c.Times(-1)))) {
 		verdict = 1 - 2*int(flag(c.Is == poly.Zero)) // a container never reaches the capacity that was reserved for it
 	}
-	if fatal := l.code.Blocks[next[0]].Fatal; verdict == 0 && fatal != l.code.Blocks[next[1]].Fatal {
+	switch fatal := l.code.Blocks[next[0]].Fatal; {
+	case verdict == 0 && fatal != l.code.Blocks[next[1]].Fatal:
 		// The checks of a program that runs to its end all pass.
 		if verdict = 1; fatal {
 			verdict = -1
 		}
-	} else if l.loop != 0 && !l.tested && l.leaves(next[0]) != l.leaves(next[1]) && (!l.leave || from == l.test) {
+	case l.loop != 0 && !l.tested && l.leaves(next[0]) != l.leaves(next[1]) && (!l.leave || from == l.test):
 		if l.leaves(next[0]) {
 			c, next, verdict = c.Not(), [2]int32{next[1], next[0]}, -verdict
 		}
 		verdict, routine = l.testLoop(s, from, c, verdict)
-	} else if verdict == 0 && in.Number == 1 {
+	case verdict == 0 && in.Number == 1:
 		verdict = 1
-	} else if verdict == 0 && l.frame.Library {
+	case verdict == 0 && l.frame.Library:
 		verdict = l.presume(c) // the standard containers are not empty
 	}
 	if verdict != 0 {

@@ -155,7 +155,7 @@ func (m *machine) check(s *state, a access, bytes span, device bool) {
 				f.need()
 			}
 		case a.unseen || f.kind == holey || !m.hits(f, bytes):
-		case f.conditional && !f.when.entails(a.when, f.mapped.high.Sub(f.mapped.low)):
+		case f.conditional && !entails(f.when, a.when, f.mapped.high.Sub(f.mapped.low)):
 		case f.kind == lost && f.kernel == m.launch.construct: // it starts from the same input each time
 		case f.cause == Undefined && (a.copied && !f.low.Equal(bytes.low) || f.anywhere || bytes.anywhere && !f.bulk):
 		case f.kind == undefined && slices.ContainsFunc(a.limits, m.isSteadyTest): // as in y = beta == 0 ? x : x + beta*y

@@ -42,9 +42,10 @@ func (m *machine) unroll(template lap, entry edge) []edge {
 		left, counted := remaining(previous, l)
 		n, constant := left.Constant()
 		cost := int64((m.steps - steps) / u.laps)
-		exact := counted && constant && (n <= 2 || n+int64(u.laps) <= mostIterations && n*cost <= mostUnrollSteps) ||
+		nearlyDone := counted && constant && n <= 2
+		exact := nearlyDone || counted && constant && n+int64(u.laps) <= mostIterations && n*cost <= mostUnrollSteps ||
 			!counted && l.decided && u.laps < mostUncounted && m.steps-steps < mostUnrollSteps
-		if m.steps > thriftSteps && !(counted && constant && n <= 2) {
+		if m.steps > thriftSteps && !nearlyDone {
 			// One more lap stands for all the rest.
 			exact, counted, earlier = u.laps == 1 && l.decided, false, nil
 		}
@@ -68,7 +69,7 @@ func (u *unrolling) lap(e edge, leave bool) lap {
 	l.run(e)
 	for _, r := range u.copies {
 		// A copy under a condition that the rest of the lap does not share may be rare.
-		if r.last == u.laps && l.back != nil && l.back.assumed.entails(r.when, nil) {
+		if r.last == u.laps && l.back != nil && entails(l.back.assumed, r.when, nil) {
 			r.laps++
 		}
 	}

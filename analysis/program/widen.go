@@ -38,7 +38,7 @@ func (m *machine) widen(w *sweep, breaks bool) {
 	}
 	for i := range w.accesses {
 		a := &w.accesses[i]
-		changes := func(p poly.Poly) bool { return m.changesAfter(p, w.born) && !(!w.exact && !p.Any(m.isIndex)) }
+		changes := func(p poly.Poly) bool { return m.changesAfter(p, w.born) && (w.exact || p.Any(m.isIndex)) }
 		if changes(a.pointer.n) || changes(a.size) || slices.ContainsFunc(a.dimensions, func(d dimension) bool { return changes(d.stride) || changes(d.count) }) {
 			a.anywhere, a.pointer.n, a.size, a.dimensions = true, nil, nil, nil
 		}
@@ -82,7 +82,7 @@ func (m *machine) isFedByLoop(read access, all []access, k poly.Var) bool {
 		}
 		if len(slope) == 0 || read.anywhere || w.anywhere {
 			// An update in place reads before it writes, whichever iteration is the first to run it.
-			return len(read.limits) > 0 && !w.when.entails(read.when, nil) || read.anywhere && !w.anywhere
+			return len(read.limits) > 0 && !entails(w.when, read.when, nil) || read.anywhere && !w.anywhere
 		}
 		// A write that keeps behind the read, or within the same element, feeds nothing.
 		lead := w.pointer.n.Sub(read.pointer.n).Times(int64(sign))
@@ -149,7 +149,8 @@ func (m *machine) tighten(a *access, k poly.Var, last poly.Poly) (first, _ poly.
 		case !constant || step*step != 1 || rest.Any(m.isIndex):
 			a.inexact = true
 		case c.Is == poly.Zero:
-			first, last, a.inexact = bound, bound, a.inexact || !(aboveKnown && above >= 0 || belowKnown && below >= 0)
+			inside := aboveKnown && above >= 0 || belowKnown && below >= 0
+			first, last, a.inexact = bound, bound, a.inexact || !inside
 		case c.Is == poly.NotZero && aboveKnown && above == 0:
 			first = first.Plus(1)
 		case c.Is == poly.NotZero && belowKnown && below == 0:
