@@ -66,6 +66,7 @@ func (m *machine) copyOut(s *state, e *entry) {
 		case f.kind == lost || f.kind == damaged:
 			f.kind, f.span = f.kind.copied(), m.clip(f.span, bytes)
 			m.add(s, o, f)
+		case !e.surelyCopies(s):
 		case f.kind == deviceOld || written:
 			if f.kind == deviceOld {
 				f.cause = Plain

@@ -102,3 +102,15 @@ double start_and_read(double *x) {
 #pragma omp taskwait
   return early;
 }
+
+// If the caller has mapped x, the region's end copies nothing over what the host wrote.
+double write_inside(int n, double *x, double *y) {
+#pragma omp target data map(tofrom: x[0:n], y[0:n])
+  {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++)
+      y[i] += x[i];
+    x[0] = 1;
+  }
+  return x[0];
+}
