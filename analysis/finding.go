@@ -27,6 +27,7 @@ type Finding struct {
 	Range    source.Range
 	Message  string // one sentence of plain text
 	Related  []Related
+	Fixes    []Fix // the best first
 }
 
 // Related is one step of a finding's witness.

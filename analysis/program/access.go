@@ -88,7 +88,7 @@ func (m *machine) touch(s *state, a access) {
 			u.touched[o] = true
 		}
 		if a.write && !mem.written {
-			m.change(s, o).written = true
+			m.change(s, o).written, o.firstWrite = true, m.site()
 		}
 	}
 	if m.launch != nil && a.write && o.kind == private {
@@ -96,6 +96,9 @@ func (m *machine) touch(s *state, a access) {
 		if e := m.launch.holders[o]; e != nil && e.base.obj != nil {
 			m.excuse(s.read(e.base.obj))
 		}
+	}
+	if o.life != nil {
+		m.noteAccess(o, m.site(), a.write)
 	}
 	// Most memory has nothing to do with the device.
 	concerned := len(mem.facts)+len(mem.mappings)+len(s.tasks) > 0 || o.hasAliases() || o.kind == anywhere

@@ -68,6 +68,7 @@ func (m *machine) noteEntry(e *entry, mem *memory, fresh bool) {
 	if e.Runs > e.Absent && e.Bytes != bytes {
 		bytes = e.Item.Bytes
 	}
+	m.noteItem(e, [2]EventKind{Visited, Mapped}[flag(fresh)])
 	e.Runs, e.Bytes = e.Runs+1, bytes
 	if n, constant := e.size.Constant(); !mem.uncertain && (!constant || n == 0 || n >= leastCopy) {
 		m.informed++

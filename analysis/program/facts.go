@@ -161,7 +161,10 @@ func (m *machine) check(s *state, a access, bytes span, device bool) {
 		case f.kind == undefined && slices.ContainsFunc(a.limits, m.isSteadyTest): // as in y = beta == 0 ? x : x + beta*y
 		case f.cause == Undefined && f.kind != undefined && (a.inexact || len(a.limits) > 0):
 		default:
-			m.report(s, o, a.when, m.describe(f, a))
+			known := len(m.faults)
+			if m.report(s, o, a.when, m.describe(f, a)); len(m.faults) > known {
+				m.noteBadRead(o, a.site)
+			}
 		}
 	}
 }

@@ -306,6 +306,7 @@ func (m *machine) release(s *state, e *entry) {
 	if e.Construct.Kind != effect.Target {
 		m.useInTask(s, use{obj: o, span: p.span, device: true, write: true, clause: e.clause}, e.step("it is unmapped here without waiting"))
 	}
+	m.noteItem(e, Unmapped)
 	mem := m.change(s, o)
 	mem.mappings = slices.DeleteFunc(mem.mappings, func(q mapping) bool { return q.record == p.record })
 	mem.facts = slices.DeleteFunc(mem.facts, func(f fact) bool { return f.kind.onDevice() && f.mapped.equal(p.span) })

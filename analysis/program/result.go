@@ -93,6 +93,8 @@ type Transfer struct {
 	Bytes string
 	// MappedAt is where the data was mapped, if it was ever already present.
 	MappedAt source.Range
+	// Lives are those of the allocations that it acted on.
+	Lives []*Life
 }
 
 // Copy is one copy between the host and the device.

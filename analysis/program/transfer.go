@@ -75,6 +75,7 @@ func (m *machine) copyOut(s *state, e *entry) {
 func (m *machine) copied(s *state, e *entry, in, differs bool) {
 	o, bytes := e.begin.obj, e.span()
 	mem := m.change(s, o)
+	m.noteItem(e, [2]EventKind{CopiedOut, CopiedIn}[flag(in)])
 	if mem.missed != nil && (mem.missed.Item.Flags&ir.To != 0) == in {
 		mem.missed = nil
 	}
