@@ -5,6 +5,7 @@ import (
 
 	"omplens/analysis"
 	"omplens/analysis/workspace"
+	"omplens/outline/source"
 )
 
 var severities = map[analysis.Severity]protocol.DiagnosticSeverity{
@@ -20,21 +21,26 @@ func (s *server) Publish(set workspace.Diagnostics) {
 		params.Version.Set(set.Version)
 	}
 	for _, finding := range set.Findings {
-		diagnostic := protocol.Diagnostic{
-			Range:    s.client.encoding.span(set.Sources(set.Path), finding.Range),
-			Severity: severities[finding.Severity],
-			Code:     protocol.String(finding.Rule),
-			Source:   protocol.NewOptional("omplens"),
-			Message:  protocol.String(finding.Message),
-		}
-		for _, related := range finding.Related {
-			path := related.Range.File
-			diagnostic.RelatedInformation = append(diagnostic.RelatedInformation, protocol.DiagnosticRelatedInformation{
-				Location: protocol.Location{URI: s.uriOf(path), Range: s.client.encoding.span(set.Sources(path), related.Range)},
-				Message:  related.Message,
-			})
-		}
-		params.Diagnostics = append(params.Diagnostics, diagnostic)
+		params.Diagnostics = append(params.Diagnostics, s.diagnostic(set.Sources, finding))
 	}
 	s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+}
+
+func (s *server) diagnostic(text source.Reader, finding analysis.Finding) protocol.Diagnostic {
+	diagnostic := protocol.Diagnostic{
+		Range:    s.client.encoding.span(text(finding.Range.File), finding.Range),
+		Severity: severities[finding.Severity],
+		Code:     protocol.String(finding.Rule),
+		Source:   protocol.NewOptional("omplens"),
+		Message:  protocol.String(finding.Message),
+	}
+	for _, related := range finding.Related {
+		diagnostic.RelatedInformation = append(diagnostic.RelatedInformation,
+			protocol.DiagnosticRelatedInformation{Location: s.location(text, related.Range), Message: related.Message})
+	}
+	return diagnostic
+}
+
+func (s *server) location(text source.Reader, at source.Range) protocol.Location {
+	return protocol.Location{URI: s.uriOf(at.File), Range: s.client.encoding.span(text(at.File), at)}
 }

@@ -18,9 +18,10 @@ type method func(s *server, params []byte) (any, error)
 type deferred func(ctx context.Context) (any, error)
 
 var requests = map[string]method{
-	protocol.MethodInitialize:        decoded((*server).initialize),
-	protocol.MethodShutdown:          (*server).shutdown,
-	protocol.MethodTextDocumentHover: decoded((*server).hover),
+	protocol.MethodInitialize:             decoded((*server).initialize),
+	protocol.MethodShutdown:               (*server).shutdown,
+	protocol.MethodTextDocumentHover:      viewing((*server).hover),
+	protocol.MethodTextDocumentCodeAction: viewing((*server).codeActions),
 }
 
 var notifications = map[string]method{

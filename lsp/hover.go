@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -13,28 +12,16 @@ import (
 // One directive in a template or a macro can stand for hundreds of kernels.
 const maxHoverKernels = 8
 
-func (s *server) hover(params *protocol.HoverParams) (any, error) {
-	path, err := pathOf(string(params.TextDocument.URI))
-	document, open := s.documents[path]
-	if !open {
-		return nil, err
+func (s *server) hover(q query) (any, error) {
+	directive, transfers := q.TransfersAt(q.at.Pos)
+	text := analysis.TransferTable(transfers)
+	if signatures := q.SignaturesAt(q.at.Pos); len(signatures) > 0 {
+		directive, text = signatures[0].Range, signaturesAsText(signatures)
 	}
-	view := s.session.View(path)
-	return deferred(func(context.Context) (any, error) {
-		at := document.Pos(s.client.encoding.offset(document.File, params.Position))
-		directive, transfers := view.TransfersAt(at)
-		text := analysis.TransferTable(transfers)
-		if signatures := view.SignaturesAt(at); len(signatures) > 0 {
-			directive, text = signatures[0].Range, signaturesAsText(signatures)
-		}
-		if text == "" {
-			return nil, nil
-		}
-		return &protocol.Hover{
-			Contents: verbatim(text, s.client.markdown),
-			Range:    new(s.client.encoding.span(document.File, directive)),
-		}, nil
-	}), nil
+	if text == "" {
+		return nil, nil
+	}
+	return &protocol.Hover{Contents: verbatim(text, s.client.markdown), Range: new(s.client.encoding.span(q.File, directive))}, nil
 }
 
 func signaturesAsText(signatures []analysis.Signature) string {

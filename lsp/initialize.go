@@ -18,6 +18,7 @@ type client struct {
 	encoding encoding
 	markdown bool
 	progress bool
+	versions bool // its edits can name the version of a document
 }
 
 // settings are the initializationOptions. They name programs to run, so they
@@ -48,8 +49,9 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "omplens", Version: protocol.NewOptional(s.config.Version)},
 		Capabilities: protocol.ServerCapabilities{
-			PositionEncoding: protocol.PositionEncodingKind(s.client.encoding),
-			HoverProvider:    protocol.Boolean(true),
+			PositionEncoding:   protocol.PositionEncodingKind(s.client.encoding),
+			HoverProvider:      protocol.Boolean(true),
+			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: actionKinds()},
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
 			},
@@ -117,6 +119,11 @@ func clientOf(can *protocol.ClientCapabilities) client {
 		preferred := can.TextDocument.Hover.ContentFormat
 		c.markdown = len(preferred) > 0 && preferred[0] == protocol.MarkupKindMarkdown
 	}
-	c.progress = can.Window != nil && can.Window.WorkDoneProgress != nil && *can.Window.WorkDoneProgress
+	c.progress = can.Window != nil && isTrue(can.Window.WorkDoneProgress)
+	if w := can.Workspace; w != nil {
+		c.versions = w.WorkspaceEdit != nil && isTrue(w.WorkspaceEdit.DocumentChanges)
+	}
 	return c
 }
+
+func isTrue(flag *bool) bool { return flag != nil && *flag }

@@ -41,6 +41,7 @@ func (w *Workspace) checkProgram(ctx context.Context, units []*summary, partial 
 		findings = p.programFailure(err)
 	}
 	r := p.result(findings)
+	r.units = units
 	for _, t := range transfers {
 		p.keep(r, &t.Directive)
 		p.keep(r, &t.Range)

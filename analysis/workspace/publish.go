@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"reflect"
@@ -17,8 +18,8 @@ import (
 type Diagnostics struct {
 	Path     string
 	Open     bool
-	Version  int32 // of an open file: the one to which the places refer
-	Findings []analysis.Finding
+	Version  int32              // of an open file: the one to which the places refer
+	Findings []analysis.Finding // without their fixes, which a [View] has
 	// Sources gives the text to which the places refer, as an editor would show
 	// it. It may be called only until Publish returns.
 	Sources source.Reader
@@ -36,7 +37,18 @@ func (s *Session) publish() {
 	}
 	text := s.shownText()
 	sets := map[string][]analysis.Finding{}
-	for _, f := range s.shownFindings(text) {
+	s.shown = result{findings: s.shownFindings(text), sources: map[string]*source.File{}}
+	for _, f := range s.shown.findings {
+		s.shown.sources[f.Range.File] = text(f.Range.File)
+		for _, step := range f.Related {
+			s.shown.sources[step.Range.File] = text(step.Range.File)
+		}
+		for _, fix := range f.Fixes {
+			for _, e := range fix.Edits {
+				s.shown.sources[e.Range.File] = text(e.Range.File)
+			}
+		}
+		f.Fixes = nil
 		sets[f.Range.File] = append(sets[f.Range.File], f)
 	}
 	paths := slices.Concat(slices.Collect(maps.Keys(sets)), slices.Collect(maps.Keys(s.published)), slices.Collect(maps.Keys(s.documents)))
@@ -102,17 +114,24 @@ func (s *Session) send(set Diagnostics, text source.Reader) {
 	s.observer.Publish(set)
 }
 
-// shownText reads files as the editor shows them, which is without a byte order mark.
+// shownText reads each open file in the version whose findings are shown.
 func (s *Session) shownText() source.Reader {
+	open := map[string]Document{}
+	for path, d := range s.documents {
+		open[path] = cmp.Or(d.shown, d.latest)
+	}
+	return s.w.editorText(open)
+}
+
+// editorText reads files as the editor shows them, which is without a byte order mark.
+func (w *Workspace) editorText(open map[string]Document) source.Reader {
 	files := map[string]*source.File{}
 	return func(path string) *source.File {
-		if d := s.documents[path]; d != nil && d.shown.File != nil {
-			return d.shown.File
-		} else if d != nil {
-			return d.latest.File
+		if d, ok := open[path]; ok {
+			return d.File
 		}
 		if _, read := files[path]; !read {
-			file := s.w.disk.read(path)
+			file := w.disk.read(path)
 			if text, marked := strings.CutPrefix(textOf(file), device.BOM); marked {
 				file = source.NewFile(path, text)
 			}

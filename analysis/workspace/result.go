@@ -16,6 +16,7 @@ type result struct {
 	findings   []analysis.Finding
 	signatures []analysis.Signature
 	transfers  []analysis.Transfer     // of the whole program
+	units      []*summary              // those that the whole program was made of
 	sources    map[string]*source.File // the text that its places refer to, by real path
 	cycle      string                  // the modules of the cycle that stopped the pass, sorted
 }
@@ -33,6 +34,15 @@ func (p *pass) result(findings []analysis.Finding) result {
 		keep(&f.Range, &f.Variable, &f.Message)
 		for j := range f.Related {
 			keep(&f.Related[j].Range, &f.Related[j].Message)
+		}
+		f.Fixes = slices.Clone(f.Fixes)
+		for j := range f.Fixes {
+			fix := &f.Fixes[j]
+			own(&fix.Title)
+			fix.Edits = slices.Clone(fix.Edits)
+			for k := range fix.Edits {
+				keep(&fix.Edits[k].Range, &fix.Edits[k].Text)
+			}
 		}
 	}
 	if cycle, ok := errors.AsType[*flang.CycleError](p.err); ok {
@@ -72,53 +82,4 @@ func own(texts ...*string) {
 	for _, text := range texts {
 		*text = strings.Clone(*text)
 	}
-}
-
-// A mover takes the places of results into other versions of their files.
-type mover struct {
-	// to gives the text now shown for a real path, under the path that the user knows it by.
-	to     func(resolved string) *source.File
-	shifts map[[2]*source.File]*shift
-}
-
-func newMover(to func(resolved string) *source.File) *mover {
-	return &mover{to: to, shifts: map[[2]*source.File]*shift{}}
-}
-
-// move reports false if the text at a range has gone.
-func (m *mover) move(r result, at source.Range) (source.Range, bool) {
-	from, to := r.sources[at.File], m.to(at.File)
-	if from == nil || to == nil {
-		return at, from == nil
-	}
-	pair := [2]*source.File{from, to}
-	if m.shifts[pair] == nil {
-		m.shifts[pair] = newShift(from, to)
-	}
-	return m.shifts[pair].move(at)
-}
-
-func everywhere(string) bool { return true }
-
-// findings returns those of r that lie in a wanted file and whose text is still there.
-func (m *mover) findings(r result, wanted func(resolved string) bool) []analysis.Finding {
-	var moved []analysis.Finding
-	for _, f := range r.findings {
-		if !wanted(f.Range.File) {
-			continue
-		}
-		var there bool
-		if f.Range, there = m.move(r, f.Range); !there {
-			continue
-		}
-		steps := f.Related
-		f.Related = nil
-		for _, step := range steps {
-			if step.Range, there = m.move(r, step.Range); there {
-				f.Related = append(f.Related, step)
-			}
-		}
-		moved = append(moved, f)
-	}
-	return moved
 }

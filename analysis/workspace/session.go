@@ -55,6 +55,7 @@ type Session struct {
 	indexes   map[group]*index
 	configs   *configs
 	unused    map[unusedKey]bool     // the suppressions that are shown as unused
+	shown     result                 // the findings that were last worked out, under the user's names for the files
 	published map[string]Diagnostics // by path; only those that are open or have findings
 	limit     int                    // on the passes that run at once
 	running   int

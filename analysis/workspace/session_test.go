@@ -44,6 +44,9 @@ func (s *screen) String() string {
 // await polls until the screen shows what is wanted.
 func (s *screen) await(t *testing.T, want []analysis.Finding) {
 	t.Helper()
+	for i := range want {
+		want[i].Fixes = nil
+	}
 	for deadline := time.Now().Add(time.Minute); s.String() != fmt.Sprint(want); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("got  %v\nwant %v", s, want)
