@@ -1,0 +1,81 @@
+// Package edit changes the directives of C, C++ and Fortran source, and adds new
+// ones. Its edits keep every other byte, and what they add follows the letter
+// case, indentation and line ends around it. A change that cannot be made, such
+// as to a directive that comes from a macro, gives no edits.
+//
+// It imports analysis, for the type of an edit, and outline/directive.
+package edit
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omplens/analysis"
+	"omplens/outline/directive"
+	"omplens/outline/source"
+)
+
+// File is a text with its directives and statements. It is not safe for concurrent use.
+type File struct {
+	*source.File
+	Syntax     directive.Syntax
+	Directives []*directive.Directive
+	root       *Statement // parsed when first needed
+}
+
+// Open scans a file in the syntax that its name implies.
+func Open(f *source.File) *File {
+	syntax := directive.C
+	switch strings.ToLower(filepath.Ext(f.Path)) {
+	case ".f", ".for", ".ftn", ".f77", ".fpp":
+		syntax = directive.FixedForm
+	case ".f90", ".f95", ".f03", ".f08", ".f18":
+		syntax = directive.FreeForm
+	}
+	return &File{File: f, Syntax: syntax, Directives: directive.Scan(f, syntax)}
+}
+
+// Fortran reports whether the file is in either form of Fortran.
+func (f *File) Fortran() bool { return f.Syntax != directive.C }
+
+// Directive returns the directive that is written on p's line, or nil.
+func (f *File) Directive(p source.Pos) *directive.Directive {
+	i, _ := slices.BinarySearchFunc(f.Directives, p.Line, func(d *directive.Directive, line int) int { return cmp.Compare(d.Range.EndLine, line) })
+	if i < len(f.Directives) && f.Directives[i].Range.Line <= p.Line {
+		return f.Directives[i]
+	}
+	return nil
+}
+
+// Apply returns a file's text after edits that do not overlap. Insertions at one place keep their order.
+func Apply(f *source.File, edits []analysis.Edit) string {
+	var text strings.Builder
+	done := 0
+	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b analysis.Edit) int {
+		return cmp.Or(a.Range.Compare(b.Range.Pos), a.Range.End().Compare(b.Range.End()))
+	}) {
+		text.WriteString(f.Text[done:f.Offset(e.Range.Line, e.Range.Column)] + e.Text)
+		done = f.Offset(e.Range.EndLine, e.Range.EndColumn)
+	}
+	return text.String() + f.Text[done:]
+}
+
+// Join returns the parts of one change together, or nothing if a part could not be made.
+func Join(parts ...[]analysis.Edit) []analysis.Edit {
+	if slices.ContainsFunc(parts, func(part []analysis.Edit) bool { return len(part) == 0 }) {
+		return nil
+	}
+	return slices.Concat(parts...)
+}
+
+func (f *File) start(r source.Range) int { return f.Offset(r.Line, r.Column) }
+
+func (f *File) end(r source.Range) int { return f.Offset(r.EndLine, r.EndColumn) }
+
+func (f *File) cut(r source.Range) string { return f.Text[f.start(r):f.end(r)] }
+
+func (f *File) splice(start, end int, text string) []analysis.Edit {
+	return []analysis.Edit{{Range: f.Range(start, end), Text: text}}
+}

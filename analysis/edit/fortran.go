@@ -1,0 +1,146 @@
+package edit
+
+import (
+	"regexp"
+	"strings"
+
+	"omplens/outline/directive"
+	"omplens/outline/source"
+)
+
+// These match a statement in lower case, without its label, strings or comment.
+var (
+	labelled     = regexp.MustCompile(`^(\d+)\s+`)
+	named        = regexp.MustCompile(`^\w+\s*:\s*([a-z])`)
+	doStatement  = regexp.MustCompile(`^do(\s+(\d+)\b.*|\s+\w+\s*=.*|\s*(while|concurrent)\s*\(.*)?$`)
+	opensBranch  = regexp.MustCompile(`^(if\s*\(.*\)\s*then|select\s*(case|type|rank)\s*\(.*)$`)
+	opensMasked  = regexp.MustCompile(`^(where|forall)\s*\(([^()]|\(([^()]|\([^()]*\))*\))*\)$`)
+	opensBlock   = regexp.MustCompile(`^(block|critical|associate\s*\(.*)$`)
+	opensUnit    = regexp.MustCompile(`^((program|module|module\s+procedure)\s+\w+$|([^=]*[\s)]|.*\)\s*)?(subroutine\s+\w+\s*(\(.*)?$|function\s+\w+\s*\())`)
+	endStatement = regexp.MustCompile(`^end\s*(do|if|select|where|forall|block|critical|associate|program|module|procedure|subroutine|function|)(\s+\w+)?$`)
+	notCode      = regexp.MustCompile(`'[^']*'|"[^"]*"|!.*`)
+)
+
+type fortranParser struct {
+	*File
+	open   *Statement
+	labels map[*Statement]string // that end the open do loops
+}
+
+func (f *File) parseFortran() {
+	p := fortranParser{File: f, open: f.root, labels: map[*Statement]string{}}
+	for n := 1; n <= f.Lines(); n++ {
+		if d := f.Directive(source.Pos{Line: n}); d != nil {
+			p.directive(d)
+			n = d.Range.EndLine
+		} else if text, _ := p.code(n); text != "" {
+			var at source.Range
+			text, at = p.join(n)
+			for part := range strings.SplitSeq(strings.ToLower(text), ";") {
+				p.statement(strings.TrimSpace(part), at)
+			}
+			n = at.EndLine
+		}
+	}
+	for ; p.open != f.root; p.open = p.open.Parent {
+		p.open.reach(f.root.Range)
+	}
+}
+
+// code returns a line without strings or comment, and whether fixed form marks it as a continuation.
+func (p *fortranParser) code(n int) (text string, continues bool) {
+	line := p.Line(n)
+	if p.Syntax == directive.FixedForm && line != "" {
+		if line = line[:min(len(line), widths[p.Syntax])]; strings.ContainsAny(line[:1], "cC*!") {
+			return "", false
+		}
+		if continues = len(line) > 5 && line[:5] == "     " && line[5] != ' ' && line[5] != '0'; continues {
+			line = line[6:]
+		}
+	}
+	if text = strings.TrimSpace(notCode.ReplaceAllString(line, "")); strings.HasPrefix(text, "#") {
+		return "", false
+	}
+	return strings.TrimPrefix(text, "\ufeff"), continues
+}
+
+// join returns the statement that starts on line n.
+func (p *fortranParser) join(first int) (string, source.Range) {
+	text, _ := p.code(first)
+	last := first
+	for n := first + 1; n <= p.Lines() && (p.Syntax == directive.FixedForm || strings.HasSuffix(text, "&")); n++ {
+		more, continues := p.code(n)
+		if more == "" {
+			continue
+		}
+		if p.Syntax == directive.FixedForm && !continues {
+			break
+		}
+		text, last = strings.TrimSuffix(text, "&")+strings.TrimPrefix(more, "&"), n
+	}
+	return text, p.Range(p.Offset(first, len(p.indent(first))+1), p.Offset(last, len(p.Line(last))+1))
+}
+
+func (p *fortranParser) directive(d *directive.Directive) {
+	name, ends := strings.CutPrefix(d.Name, "end ")
+	if !ends {
+		s := p.open.add(Construct, d.Range)
+		if s.Directive = d; !standsAlone(d) {
+			p.open = s
+		}
+		return
+	}
+	matches := func(s *Statement) bool {
+		return s.Kind == Construct && s.Directive.Name == name && s.EndDirective == nil
+	}
+	// A construct that has ended with its loop or block may still have an end directive.
+	if n := len(p.open.Children); n > 0 && matches(p.open.Children[n-1]) {
+		p.open = p.open.Children[n-1]
+	}
+	if matches(p.open) {
+		p.open.EndDirective = d
+		p.close(d.Range)
+	}
+}
+
+func (p *fortranParser) statement(text string, at source.Range) {
+	label := ""
+	if m := labelled.FindStringSubmatch(text); m != nil {
+		label, text = m[1], text[len(m[0]):]
+	}
+	text = named.ReplaceAllString(text, "$1")
+	switch end := endStatement.FindStringSubmatch(text); {
+	case end != nil && (end[1] != "" || end[2] == ""):
+		if p.open != p.root {
+			p.close(at)
+		}
+	case doStatement.MatchString(text):
+		p.open = p.open.add(Loop, at)
+		p.labels[p.open] = doStatement.FindStringSubmatch(text)[2]
+	case opensBranch.MatchString(text), opensMasked.MatchString(text):
+		p.open = p.open.add(Branch, at)
+	case opensBlock.MatchString(text):
+		p.open = p.open.add(Block, at)
+	case opensUnit.MatchString(text) && (!strings.HasPrefix(text, "module procedure") || p.open == p.root):
+		p.open = p.open.add(Procedure, at)
+	default:
+		p.open.add(Simple, at)
+		p.closeConstructs(at)
+	}
+	for label != "" && p.labels[p.open] == label {
+		p.close(at)
+	}
+}
+
+func (p *fortranParser) close(at source.Range) {
+	p.open.reach(at)
+	p.open = p.open.Parent
+	p.closeConstructs(at)
+}
+
+// closeConstructs ends the construct that applies only to the statement that has just ended.
+func (p *fortranParser) closeConstructs(at source.Range) {
+	if s := p.open; s.Kind == Construct && (TakesLoop(s.Directive) || s.Directive.Name == "atomic" || s.Children[0].Kind == Block) {
+		p.close(at)
+	}
+}
