@@ -7,6 +7,9 @@ import (
 
 // execute runs an instruction that does not end its block. It returns a nil state if control does not go on.
 func (m *machine) execute(s *state, in *effect.Instruction) (*state, value) {
+	if m.options.watched != nil {
+		m.watch(s, in)
+	}
 	operand := func(i int) value { return m.get(in.Operands[i]) }
 	switch in.Op {
 	case effect.Alloc:

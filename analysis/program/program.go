@@ -25,6 +25,8 @@ type Options struct {
 	Partial bool
 	// Trace asks for Result.Copies.
 	Trace bool
+
+	watched map[*effect.Function]*Visit // see Watch
 }
 
 // Limits, in instructions, that keep an analysis interactive. None can add a finding.
