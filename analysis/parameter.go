@@ -14,6 +14,7 @@ import (
 func (k *Kernel) parameter(it *Item) Parameter {
 	p := Parameter{Name: k.file.Name(it.Item), Type: k.typeName(it), Transfer: transfer(it.Item)}
 	p.Range = k.file.Unit.ItemPlace(k.Target, it.Item)
+	p.Implied, p.Traffic.Known = k.implied(it.Item), !mayCopy(it.Flags, it.Capture)
 	accesses, escapes := it.Accesses(), it.PassedOn()
 	own := len(accesses)
 	for _, o := range it.Objects {

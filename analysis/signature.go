@@ -30,6 +30,8 @@ type Parameter struct {
 	Range    source.Range // in its clause, or else the directive's name
 	Transfer string       // such as "map(to)" or "by value, implicit"
 	Copies   string       // see [Transfer]; empty until [Signature.With]
+	Traffic  Traffic      // likewise unknown until then, unless no run could copy it
+	Implied  Implied      // zero if a clause says how it is mapped
 }
 
 // Results returns the parameters that are also the kernel's outputs.

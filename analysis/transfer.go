@@ -22,6 +22,8 @@ type Transfer struct {
 	Name      string
 	Clause    string // such as "map(to: u[0:n])"
 	Copies    string // such as "copied back, 8*n bytes"; empty if unknown
+	Traffic   Traffic
+	Lives     []*program.Life // of the allocations that it acts on
 }
 
 // Transfers returns one transfer for each item that the user sees, in source
@@ -37,7 +39,7 @@ func Transfers(result *program.Result) []Transfer {
 			t := total(twins[name])
 			all = append(all, Transfer{
 				Directive: t.Construct.Range, Data: t.Construct.Kind != effect.Target,
-				Range: t.Item.Range, Name: name, Clause: clauseOf(t), Copies: copiesOf(t),
+				Range: t.Item.Range, Name: name, Clause: clauseOf(t), Copies: copiesOf(t), Traffic: trafficOf(t), Lives: t.Lives,
 			})
 		}
 	}
@@ -53,6 +55,7 @@ func total(twins []*program.Transfer) program.Transfer {
 		sum.Allocates += t.Allocates
 		sum.Absent += t.Absent
 		sum.Unknown += t.Unknown
+		sum.Lives = slices.Concat(sum.Lives, t.Lives)
 		sum.MappedAt = cmp.Or(sum.MappedAt, t.MappedAt)
 		if sum.Bytes != t.Bytes {
 			sum.Bytes = ""
@@ -120,7 +123,7 @@ func (s Signature) With(transfers []Transfer) Signature {
 	s.Parameters = slices.Clone(s.Parameters)
 	for i, p := range s.Parameters {
 		if j := slices.IndexFunc(transfers, func(t Transfer) bool { return t.Range.Pos == p.Range.Pos && t.Name == p.Name }); j >= 0 {
-			s.Parameters[i].Copies = transfers[j].Copies
+			s.Parameters[i].Copies, s.Parameters[i].Traffic = transfers[j].Copies, transfers[j].Traffic
 		}
 	}
 	return s

@@ -18,10 +18,17 @@ type method func(s *server, params []byte) (any, error)
 type deferred func(ctx context.Context) (any, error)
 
 var requests = map[string]method{
-	protocol.MethodInitialize:             decoded((*server).initialize),
-	protocol.MethodShutdown:               (*server).shutdown,
-	protocol.MethodTextDocumentHover:      viewing((*server).hover),
-	protocol.MethodTextDocumentCodeAction: viewing((*server).codeActions),
+	protocol.MethodInitialize:                 decoded((*server).initialize),
+	protocol.MethodShutdown:                   (*server).shutdown,
+	protocol.MethodTextDocumentHover:          viewing((*server).hover),
+	protocol.MethodTextDocumentCodeAction:     viewing((*server).codeActions),
+	protocol.MethodTextDocumentCodeLens:       viewing((*server).codeLenses),
+	protocol.MethodTextDocumentInlayHint:      viewing((*server).inlayHints),
+	protocol.MethodTextDocumentDocumentSymbol: viewing((*server).symbols),
+	protocol.MethodTextDocumentReferences:     viewing((*server).references),
+	protocol.MethodTextDocumentCompletion:     viewing((*server).completion),
+	"omplens/kernel":                          viewing((*server).kernel),
+	"omplens/life":                            viewing((*server).life),
 }
 
 var notifications = map[string]method{

@@ -15,10 +15,12 @@ import (
 
 // client is what the editor said that it can do.
 type client struct {
-	encoding encoding
-	markdown bool
-	progress bool
-	versions bool // its edits can name the version of a document
+	encoding  encoding
+	markdown  bool
+	progress  bool
+	versions  bool     // its edits can name the version of a document
+	status    bool     // it wants omplens/status
+	refreshes []string // the requests by which it can be told to ask again
 }
 
 // settings are the initializationOptions. They name programs to run, so they
@@ -29,18 +31,21 @@ type settings struct {
 	Flags    []string `json:"flags"`
 	Clang    string   `json:"clang"`
 	Flang    string   `json:"flang"`
+	Status   bool     `json:"status"`
 }
 
 func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 	roots := rootsOf(params)
-	options, err := s.options(params.InitializationOptions, roots)
+	given, err := s.settingsOf(params.InitializationOptions)
 	if err != nil {
 		return nil, err
 	}
-	if s.workspace, err = workspace.New(options); err != nil {
+	if s.workspace, err = workspace.New(s.options(given, roots)); err != nil {
 		return nil, invalidParams("%v", err)
 	}
 	s.client = clientOf(&params.Capabilities)
+	s.client.status = given.Status
+	s.background.Go(s.sendRefreshes)
 	s.session = s.workspace.NewSession(s, roots)
 	s.state = serving
 	if params.ProcessID != nil {
@@ -49,9 +54,14 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "omplens", Version: protocol.NewOptional(s.config.Version)},
 		Capabilities: protocol.ServerCapabilities{
-			PositionEncoding:   protocol.PositionEncodingKind(s.client.encoding),
-			HoverProvider:      protocol.Boolean(true),
-			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: actionKinds()},
+			PositionEncoding:       protocol.PositionEncodingKind(s.client.encoding),
+			HoverProvider:          protocol.Boolean(true),
+			CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: actionKinds()},
+			CodeLensProvider:       &protocol.CodeLensOptions{},
+			InlayHintProvider:      protocol.Boolean(true),
+			DocumentSymbolProvider: protocol.Boolean(true),
+			ReferencesProvider:     protocol.Boolean(true),
+			CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{"(", ":", ","}},
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
 			},
@@ -59,16 +69,20 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 	}, nil
 }
 
-func (s *server) options(raw []byte, roots []string) (workspace.Options, error) {
+func (s *server) settingsOf(raw []byte) (settings, error) {
 	var given settings
 	// Lua cannot tell an empty object from an empty array.
 	if raw = bytes.TrimSpace(raw); len(raw) > 0 && string(raw) != "[]" {
 		if err := json.Unmarshal(raw, &given); err != nil {
-			return workspace.Options{}, invalidParams("initializationOptions must be an object with the strings "+
-				"arch, buildDir, clang and flang and the list of strings flags: %v", err)
+			return given, invalidParams("initializationOptions must be an object with the strings "+
+				"arch, buildDir, clang and flang, the list of strings flags and the boolean status: %v", err)
 		}
 		s.warnOfUnknownSettings(raw)
 	}
+	return given, nil
+}
+
+func (s *server) options(given settings, roots []string) workspace.Options {
 	options := s.config.Options
 	if len(roots) > 0 {
 		options.Dir = roots[0]
@@ -81,7 +95,7 @@ func (s *server) options(raw []byte, roots []string) (workspace.Options, error) 
 	options.Clang = cmp.Or(given.Clang, options.Clang)
 	options.Flang = cmp.Or(given.Flang, options.Flang)
 	options.Flags = slices.Concat(options.Flags, given.Flags)
-	return options, nil
+	return options
 }
 
 // warnOfUnknownSettings does not refuse them, since some editors add their own.
@@ -91,7 +105,7 @@ func (s *server) warnOfUnknownSettings(raw []byte) {
 	if err := strict.Decode(new(settings)); err != nil {
 		s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{
 			Type:    protocol.MessageTypeWarning,
-			Message: fmt.Sprintf("initializationOptions: %v; the settings are arch, buildDir, flags, clang and flang", err),
+			Message: fmt.Sprintf("initializationOptions: %v; the settings are arch, buildDir, flags, clang, flang and status", err),
 		})
 	}
 }
@@ -122,6 +136,12 @@ func clientOf(can *protocol.ClientCapabilities) client {
 	c.progress = can.Window != nil && isTrue(can.Window.WorkDoneProgress)
 	if w := can.Workspace; w != nil {
 		c.versions = w.WorkspaceEdit != nil && isTrue(w.WorkspaceEdit.DocumentChanges)
+		if w.InlayHint != nil && isTrue(w.InlayHint.RefreshSupport) {
+			c.refreshes = append(c.refreshes, protocol.MethodWorkspaceInlayHintRefresh)
+		}
+		if w.CodeLens != nil && isTrue(w.CodeLens.RefreshSupport) {
+			c.refreshes = append(c.refreshes, protocol.MethodWorkspaceCodeLensRefresh)
+		}
 	}
 	return c
 }

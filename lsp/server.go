@@ -1,5 +1,5 @@
 // Package lsp is the language server: the protocol, position encodings and
-// documents. It may import analysis/workspace, analysis and outline/source, and
+// documents. It may import analysis/workspace, the types of its results and outline/source, and
 // never knows how findings are computed.
 package lsp
 
@@ -50,8 +50,9 @@ type server struct {
 	ctx        context.Context // ends with the server
 	end        context.CancelCauseFunc
 	background conc.WaitGroup
-	running    sync.Map // the cancel function of each deferred request, by id
-	spellings  sync.Map // the URI that the client gave each open file, by path
+	running    sync.Map      // the cancel function of each deferred request, by id
+	spellings  sync.Map      // the URI that the client gave each open file, by path
+	refresh    chan struct{} // holds a value while the client has yet to hear of new results
 
 	serial    sync.Mutex // held by each method, and to stop
 	state     state
@@ -78,7 +79,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 	stream := newStream(in, out)
 	s := &server{
 		config: config, conn: jsonrpc2.NewConn(stream, jsonrpc2.WithCodec(codec{})),
-		documents: map[string]workspace.Document{},
+		documents: map[string]workspace.Document{}, refresh: make(chan struct{}, 1),
 	}
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	s.conn.Go(s.ctx, s.handle)

@@ -42,7 +42,14 @@ func (w *Workspace) checkProgram(ctx context.Context, units []*summary, partial 
 	}
 	r := p.result(findings)
 	r.units = units
+	kept := map[*program.Life]bool{}
 	for _, t := range transfers {
+		for _, life := range t.Lives {
+			for i := 0; i < len(life.Events) && !kept[life]; i++ {
+				p.keep(r, &life.Events[i].At)
+			}
+			kept[life] = true
+		}
 		p.keep(r, &t.Directive)
 		p.keep(r, &t.Range)
 		r.transfers = append(r.transfers, t)

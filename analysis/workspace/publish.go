@@ -56,6 +56,8 @@ func (s *Session) publish() {
 	for _, path := range slices.Compact(paths) {
 		s.send(Diagnostics{Path: path, Findings: sets[path]}, text)
 	}
+	s.announce()
+	s.observer.Refresh()
 }
 
 // An unusedKey tells a suppression from others across edits elsewhere.

@@ -85,6 +85,7 @@ func (s *Session) dispatch() {
 			s.start(q)
 		}
 	}
+	s.announce()
 }
 
 func (q *queue) touched() (last int) {

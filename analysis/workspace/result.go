@@ -57,7 +57,7 @@ func (p *pass) result(findings []analysis.Finding) result {
 		keep(&s.Range, &s.Name, &s.Entry, &s.Parent, &s.Construct, &s.Mode)
 		for j := range s.Parameters {
 			parameter := &s.Parameters[j]
-			keep(&parameter.Range, &parameter.Name, &parameter.Type, &parameter.Access, &parameter.Transfer)
+			keep(&parameter.Range, &parameter.Name, &parameter.Type, &parameter.Access, &parameter.Transfer, &parameter.Implied.Reason)
 		}
 		r.signatures = append(r.signatures, s)
 	}

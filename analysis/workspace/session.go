@@ -27,6 +27,10 @@ type Observer interface {
 	Indexing(files int, first bool) Progress
 	// Notice tells the user of a limit that is no one file's.
 	Notice(message string)
+	// Status says that an open file has come into another state.
+	Status(path string, status Status)
+	// Refresh says that views may have more to tell than before.
+	Refresh()
 }
 
 // Progress follows one round of indexing. Its methods are called as an observer's are.
@@ -69,10 +73,12 @@ type document struct {
 	latest   Document
 	shown    Document // the version whose findings were published last; zero before the first
 	resolved string
-	touched  int // the clock at its last open or edit
+	touched  int    // the clock at its last open or edit
+	status   Status // the last that was announced
 
 	project *project // the one by which it got its queue; nil asks for another look
 	queue   *queue   // nil until then, and for a file in no language of ours
+	foreign bool     // it is in none
 	missed  *target  // for a header, the unit that turned out not to include it
 }
 

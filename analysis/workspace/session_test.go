@@ -33,6 +33,8 @@ func (*screen) Working(string, bool) func() { return func() {} }
 func (s *screen) Indexing(int, bool) Progress { return s }
 func (*screen) Advance()                      {}
 func (*screen) End(string)                    {}
+func (*screen) Status(string, Status)         {}
+func (*screen) Refresh()                      {}
 func (*screen) Notice(string)                 {}
 
 func (s *screen) String() string {

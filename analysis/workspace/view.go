@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"omplens/analysis"
+	"omplens/device"
 	"omplens/outline/directive"
 	"omplens/outline/source"
 )
@@ -20,7 +21,10 @@ type View struct {
 
 	resolved       string
 	names          spellings
-	unit           target   // through which it is analysed; zero before that is known
+	w              *Workspace
+	unit           target // through which it is analysed; zero before that is known
+	buffers        device.Buffers
+	summary        *summary // of the unit's last good pass, or nil
 	kernels        []result // of each open unit, since a template in a header has kernels in all that use it
 	program, shown result
 	mover          *mover
@@ -34,7 +38,7 @@ func (s *Session) View(path string) *View {
 	if d == nil {
 		return nil
 	}
-	v := &View{File: d.latest.File, Open: map[string]Document{}, resolved: d.resolved, names: s.names, shown: s.shown}
+	v := &View{File: d.latest.File, Open: map[string]Document{}, resolved: d.resolved, names: s.names, w: s.w, shown: s.shown}
 	for path, other := range s.documents {
 		v.Open[path] = other.latest
 	}
@@ -50,6 +54,7 @@ func (s *Session) View(path string) *View {
 	}
 	if q := d.queue; q != nil {
 		v.unit, v.Syntax, v.program = q.target, q.syntax(), q.index.program
+		v.buffers, v.summary = s.buffers(q.inputs), q.member.good
 	} else if isFortran(path) {
 		v.Syntax = directive.FreeForm
 	}

@@ -72,10 +72,13 @@ func (s *Session) routeFile(f finder, path string, preferred []string) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.documents[path] == d && s.ctx.Err() == nil && t.command.Language != database.Unknown {
-		s.assign(d, t, g, resolved)
-		s.dispatch()
+	if s.documents[path] != d || s.ctx.Err() != nil {
+		return
 	}
+	if d.foreign = t.command.Language == database.Unknown; !d.foreign {
+		s.assign(d, t, g, resolved)
+	}
+	s.dispatch()
 }
 
 func (s *Session) assign(d *document, t target, g group, resolved string) {

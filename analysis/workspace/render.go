@@ -1,0 +1,59 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"omplens/analysis"
+)
+
+// Render gives one form of the kernel whose directive or region is on a line, and the
+// kernel's name, which is "" if there is none. The wanted name picks among instantiations.
+// Unless the last analysis has the answer, it compiles the view's text.
+func (v *View) Render(ctx context.Context, line int, wanted string, form Form) (name, text string, err error) {
+	if form == Signature {
+		known := v.Signatures()
+		if i := pick(known, line, wanted); i >= 0 {
+			return known[i].Name, known[i].Explained(), nil
+		}
+	}
+	if v.unit.project == nil {
+		return "", "", nil
+	}
+	c := v.w.compilerOf(v.unit, false)
+	defer c.close()
+	p := v.w.newPass(ctx, v.unit.main(), c, v.buffers)
+	if p.unfold(); p.err != nil {
+		return "", "", fmt.Errorf("the file could not be compiled: %w", p.err)
+	}
+	kernels := p.kernels(func(resolved string) bool { return resolved == v.resolved }, v.names)
+	var signatures []analysis.Signature
+	for _, k := range kernels {
+		signatures = append(signatures, k.Signature)
+	}
+	i := pick(signatures, line, wanted)
+	if i < 0 {
+		return "", "", nil
+	}
+	text, err = kernels[i].Render(ctx, form)
+	return signatures[i].Name, text, err
+}
+
+// pick ignores the line in a name, which may have moved since the name was given.
+func pick(signatures []analysis.Signature, line int, name string) int {
+	holds := func(s analysis.Signature) bool {
+		return s.Range.Line <= line && line <= max(s.EndLine, s.Range.EndLine)
+	}
+	if i := slices.IndexFunc(signatures, func(s analysis.Signature) bool { return holds(s) && withoutLine(s.Name) == withoutLine(name) }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(signatures, holds)
+}
+
+// withoutLine turns scale:12#2 into scale#2.
+func withoutLine(name string) string {
+	colon := strings.LastIndexByte(name, ':')
+	return name[:max(colon, 0)] + strings.TrimLeft(name[colon+1:], "0123456789")
+}
