@@ -1,6 +1,10 @@
 package analysis
 
-import "omplens/outline/source"
+import (
+	"slices"
+
+	"omplens/analysis/edit"
+)
 
 // Fix is a change to the source that mends a finding, or a refactoring.
 type Fix struct {
@@ -11,8 +15,22 @@ type Fix struct {
 	Edits []Edit // which do not overlap; they may be in any of the project's files
 }
 
-// Edit puts Text in place of a range of the text that was analysed.
-type Edit struct {
-	Range source.Range
-	Text  string
+// Edit is one part of a fix.
+type Edit = edit.Edit
+
+// Absorb adds another fix's edits to f, unless one of them shares a line with a
+// different edit of f's: each was made to fit the line as it was. It reports whether it did.
+func (f *Fix) Absorb(other Fix) bool {
+	if !slices.ContainsFunc(other.Edits, func(e Edit) bool { return !slices.Contains(f.Edits, e) }) {
+		return true
+	}
+	for _, a := range other.Edits {
+		if slices.ContainsFunc(f.Edits, func(b Edit) bool {
+			return a.Range.File == b.Range.File && a.Range.Line <= b.Range.EndLine && b.Range.Line <= a.Range.EndLine
+		}) {
+			return false
+		}
+	}
+	f.Edits = append(f.Edits, other.Edits...)
+	return true
 }

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"omplens/analysis/edit"
 	"omplens/analysis/program"
 	"omplens/outline/source"
 )
@@ -28,6 +29,8 @@ type Rule struct {
 	Run   func(*Pass)
 	Fault program.Kind
 	Word  func(program.Fault) (Severity, string)
+	// Mend returns the fixes for such a fault, the best first. It may be nil.
+	Mend func(edit.Files, program.Fault) []Fix
 }
 
 // Finding returns a finding of this rule.
@@ -39,6 +42,7 @@ func (r *Rule) Finding(at source.Range, message string) Finding {
 type Pass struct {
 	*File
 	Rule     *Rule
+	Text     edit.Files
 	Findings []Finding
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"omplens/analysis"
 	"omplens/outline/directive"
 	"omplens/outline/source"
 )
@@ -57,7 +56,7 @@ func (it Item) MapType() string {
 }
 
 // AddClause appends clauses, such as "map(to: a) nowait", to a directive.
-func (f *File) AddClause(d *directive.Directive, clause string) []analysis.Edit {
+func (f *File) AddClause(d *directive.Directive, clause string) []Edit {
 	if d == nil || d.Conditional {
 		return nil
 	}
@@ -72,12 +71,12 @@ func (f *File) AddClause(d *directive.Directive, clause string) []analysis.Edit 
 }
 
 // AddItem puts another item after one in its clause.
-func (f *File) AddItem(after Item, text string) []analysis.Edit {
+func (f *File) AddItem(after Item, text string) []Edit {
 	return f.Replace(source.At(after.Range.End()), ", "+text)
 }
 
 // RemoveItem takes an item out of its clause, and the clause with its last item.
-func (f *File) RemoveItem(it Item) []analysis.Edit {
+func (f *File) RemoveItem(it Item) []Edit {
 	items := it.Clause.Items
 	if len(items) == 1 {
 		return f.RemoveClause(it.Directive, it.Clause)
@@ -102,10 +101,10 @@ func (f *File) RemoveItem(it Item) []analysis.Edit {
 	return nil
 }
 
-func (f *File) erase(start, end int) []analysis.Edit { return f.Replace(f.Range(start, end), "") }
+func (f *File) erase(start, end int) []Edit { return f.Replace(f.Range(start, end), "") }
 
 // RemoveClause takes a clause out of a directive, with its line if nothing else is on it.
-func (f *File) RemoveClause(d *directive.Directive, c *directive.Clause) []analysis.Edit {
+func (f *File) RemoveClause(d *directive.Directive, c *directive.Clause) []Edit {
 	if d.Conditional {
 		return nil
 	}
@@ -127,7 +126,7 @@ func (f *File) RemoveClause(d *directive.Directive, c *directive.Clause) []analy
 
 // Retype gives an item of a map clause another type, such as "tofrom" or
 // "always, to". If it shares its clause, it moves to one of its own.
-func (f *File) Retype(it Item, mapType string) []analysis.Edit {
+func (f *File) Retype(it Item, mapType string) []Edit {
 	if it.Clause.Name != "map" {
 		return nil
 	}
@@ -153,8 +152,8 @@ func (f *File) Retype(it Item, mapType string) []analysis.Edit {
 }
 
 // Rename makes a directive another construct, such as "target teams", and its end directive too.
-func (f *File) Rename(d *directive.Directive, name string) []analysis.Edit {
-	rename := func(d *directive.Directive, name string) []analysis.Edit {
+func (f *File) Rename(d *directive.Directive, name string) []Edit {
+	rename := func(d *directive.Directive, name string) []Edit {
 		first, _, _ := strings.Cut(d.Name, " ")
 		i := strings.Index(strings.ToLower(f.cut(d.NameRange)), first)
 		if i < 0 {
@@ -169,8 +168,8 @@ func (f *File) Rename(d *directive.Directive, name string) []analysis.Edit {
 }
 
 // RemoveDirective deletes a directive's lines, and its end directive's. A comment after either stays.
-func (f *File) RemoveDirective(d *directive.Directive) []analysis.Edit {
-	remove := func(d *directive.Directive) []analysis.Edit {
+func (f *File) RemoveDirective(d *directive.Directive) []Edit {
+	remove := func(d *directive.Directive) []Edit {
 		start, end := f.start(d.Range), f.end(d.Range)
 		lineStart, next := f.Offset(d.Range.Line, 1), f.Offset(d.Range.EndLine+1, 1)
 		if strings.TrimSpace(f.Text[lineStart:start]+f.Text[end:next]) == "" {

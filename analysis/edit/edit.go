@@ -3,7 +3,7 @@
 // case, indentation and line ends around it. A change that cannot be made, such
 // as to a directive that comes from a macro, gives no edits.
 //
-// It imports analysis, for the type of an edit, and outline/directive.
+// It imports only outline/source and outline/directive.
 package edit
 
 import (
@@ -12,10 +12,29 @@ import (
 	"slices"
 	"strings"
 
-	"omplens/analysis"
 	"omplens/outline/directive"
 	"omplens/outline/source"
 )
+
+// Edit puts Text in place of a range of the text that was analysed.
+type Edit struct {
+	Range source.Range
+	Text  string
+}
+
+// Files opens each file once. One that cannot be read is empty.
+type Files func(path string) *File
+
+// NewFiles returns the files that read gives.
+func NewFiles(read source.Reader) Files {
+	opened := map[string]*File{}
+	return func(path string) *File {
+		if opened[path] == nil {
+			opened[path] = Open(cmp.Or(read(path), source.NewFile(path, "")))
+		}
+		return opened[path]
+	}
+}
 
 // File is a text with its directives and statements. It is not safe for concurrent use.
 type File struct {
@@ -50,10 +69,10 @@ func (f *File) Directive(p source.Pos) *directive.Directive {
 }
 
 // Apply returns a file's text after edits that do not overlap. Insertions at one place keep their order.
-func Apply(f *source.File, edits []analysis.Edit) string {
+func Apply(f *source.File, edits []Edit) string {
 	var text strings.Builder
 	done := 0
-	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b analysis.Edit) int {
+	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int {
 		return cmp.Or(a.Range.Compare(b.Range.Pos), a.Range.End().Compare(b.Range.End()))
 	}) {
 		text.WriteString(f.Text[done:f.Offset(e.Range.Line, e.Range.Column)] + e.Text)
@@ -63,8 +82,8 @@ func Apply(f *source.File, edits []analysis.Edit) string {
 }
 
 // Join returns the parts of one change together, or nothing if a part could not be made.
-func Join(parts ...[]analysis.Edit) []analysis.Edit {
-	if slices.ContainsFunc(parts, func(part []analysis.Edit) bool { return len(part) == 0 }) {
+func Join(parts ...[]Edit) []Edit {
+	if slices.ContainsFunc(parts, func(part []Edit) bool { return len(part) == 0 }) {
 		return nil
 	}
 	return slices.Concat(parts...)
@@ -76,6 +95,6 @@ func (f *File) end(r source.Range) int { return f.Offset(r.EndLine, r.EndColumn)
 
 func (f *File) cut(r source.Range) string { return f.Text[f.start(r):f.end(r)] }
 
-func (f *File) splice(start, end int, text string) []analysis.Edit {
-	return []analysis.Edit{{Range: f.Range(start, end), Text: text}}
+func (f *File) splice(start, end int, text string) []Edit {
+	return []Edit{{Range: f.Range(start, end), Text: text}}
 }

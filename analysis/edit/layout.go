@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"omplens/analysis"
 	"omplens/outline/directive"
 	"omplens/outline/source"
 )
@@ -97,7 +96,7 @@ func (f *File) fold(n int, indent string, before int, text string, after int) st
 }
 
 // Replace puts text in place of a part of a directive, continuing the line if it would grow too long.
-func (f *File) Replace(r source.Range, text string) []analysis.Edit {
+func (f *File) Replace(r source.Range, text string) []Edit {
 	last := f.Line(r.EndLine)
 	// What follows column 72 must not move into the directive.
 	if f.Syntax == directive.FixedForm && len(strings.TrimRight(last, blanks)) > widths[f.Syntax] {
@@ -107,5 +106,5 @@ func (f *File) Replace(r source.Range, text string) []analysis.Edit {
 	if r.Line != r.EndLine || len(text) > r.EndColumn-r.Column {
 		text = f.fold(r.Line, f.indent(r.Line), r.Column-1, text, len(strings.TrimRight(rest, blanks)))
 	}
-	return []analysis.Edit{{Range: r, Text: text}}
+	return []Edit{{Range: r, Text: text}}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"omplens/analysis"
 	"omplens/outline/directive"
 	"omplens/outline/source"
 )
@@ -110,18 +109,18 @@ func TakesLoop(d *directive.Directive) bool {
 }
 
 // Before inserts directives, such as "target update to(a)", before a statement.
-func (f *File) Before(s *Statement, directives ...string) []analysis.Edit {
+func (f *File) Before(s *Statement, directives ...string) []Edit {
 	return f.Around(s, s, directives, nil)
 }
 
 // After inserts directives after a statement.
-func (f *File) After(s *Statement, directives ...string) []analysis.Edit {
+func (f *File) After(s *Statement, directives ...string) []Edit {
 	return f.Around(s, s, nil, directives)
 }
 
 // Around inserts directives before one statement and after a later one in the same
 // block, or the same. The unbraced body of an if, a loop or a construct gets braces.
-func (f *File) Around(first, last *Statement, before, after []string) []analysis.Edit {
+func (f *File) Around(first, last *Statement, before, after []string) []Edit {
 	first, last = outermost(first), outermost(last)
 	if first == nil || last == nil || first.Parent != last.Parent {
 		return nil
@@ -135,7 +134,7 @@ func (f *File) Around(first, last *Statement, before, after []string) []analysis
 }
 
 // Wrap makes a run of statements in one block the body of a new construct, such as "target data" with "map(a)".
-func (f *File) Wrap(first, last *Statement, name, clauses string) []analysis.Edit {
+func (f *File) Wrap(first, last *Statement, name, clauses string) []Edit {
 	first, last = outermost(first), outermost(last)
 	if first == nil || last == nil || first.Parent != last.Parent {
 		return nil
@@ -181,7 +180,7 @@ func (f *File) lines(s *Statement, directives []string) []string {
 	return lines
 }
 
-func (f *File) above(s *Statement, lines []string) []analysis.Edit {
+func (f *File) above(s *Statement, lines []string) []Edit {
 	if len(lines) == 0 {
 		return nil
 	}
@@ -194,7 +193,7 @@ func (f *File) above(s *Statement, lines []string) []analysis.Edit {
 	return f.splice(len(strings.TrimRight(f.Text[:start], blanks)), start, eol+text+f.indent(n))
 }
 
-func (f *File) below(s *Statement, lines []string) []analysis.Edit {
+func (f *File) below(s *Statement, lines []string) []Edit {
 	if len(lines) == 0 {
 		return nil
 	}

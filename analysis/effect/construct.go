@@ -61,6 +61,12 @@ func (b *body) item(construct, info *ir.Op) *Item {
 		}
 		item.Bytes = fmt.Sprintf("%d*%s", place.Type.Size, length)
 	}
+	if t := place.Type; t != nil {
+		if t.Shape == ir.ArrayShape && (!place.Indirect || b.Fortran) && t.Element != nil {
+			t = t.Element
+		}
+		item.Stride = t.Size
+	}
 	for place.Type != nil && place.Type.Shape == ir.ArrayShape {
 		place.Type, place.Indirect = place.Type.Element, false
 	}

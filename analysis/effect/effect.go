@@ -150,6 +150,8 @@ type Item struct {
 	// Members name the parts of each element, which has ElementSize bytes.
 	Members     []Member
 	ElementSize int64
+	// Stride is the size of what its section counts, or 0 if that is not known.
+	Stride int64
 }
 
 // Member is a part of a record, under its full name, such as A->val.

@@ -24,8 +24,10 @@ type access struct {
 	// limits are the conditions on which it happens, within its kernel or its outermost loop.
 	limits []poly.Condition
 
-	when *assumption
-	site site
+	when    *assumption
+	site    site
+	calls   *trail
+	element int64 // its size before any loop repeated it
 }
 
 type dimension struct{ stride, count poly.Poly }
@@ -108,6 +110,8 @@ func (m *machine) touch(s *state, a access) {
 	if a.when, a.site = s.assumed, m.site(); a.copied && m.frame.at.Op == effect.Copy && !m.frame.Library {
 		a.site.name = m.frame.at.Source
 	}
+	a.calls = m.frame.calls()
+	a.element, _ = a.size.Constant()
 	var start time
 	for w := m.sweep; w != nil; w = w.outer {
 		start = w.born
@@ -135,6 +139,9 @@ func (m *machine) pass(s *state, a access) {
 	}
 	a.inexact = a.inexact || len(a.limits) > 0
 	m.touchAliases(s, a)
+	if m.launch != nil && a.write {
+		a.pointer.obj.kernelWrites = true
+	}
 	switch o := a.pointer.obj; {
 	case m.launch != nil && o.kind == private:
 		m.usePrivate(s, a, bytes)
@@ -190,7 +197,7 @@ func (m *machine) useOnHost(s *state, a access, bytes span) {
 	m.clear(s, o, bytes, false, !a.inexact && !a.anywhere)
 	for _, p := range s.read(o).mappings {
 		if part := m.clip(bytes, p.span); !a.unseen && (m.overlap(bytes, p.span) == yes || m.isAll(p.span, o)) {
-			m.add(s, o, fact{kind: deviceOld, span: part, site: a.site, bulk: m.isAll(p.span, o), mapped: p.span})
+			m.add(s, o, fact{kind: deviceOld, span: part, site: a.site, calls: a.calls, bulk: m.isAll(p.span, o), mapped: p.span})
 		}
 	}
 	m.noteWrite(s, o, false)
@@ -232,8 +239,9 @@ func (m *machine) useOnDevice(s *state, a access, bytes span) {
 		m.clear(s, o, bytes, true, !a.inexact && !a.anywhere)
 	}
 	if mapped && !a.unseen {
+		by.Writes = true
 		m.add(s, o, fact{
-			kind: hostOld, span: m.clip(bytes, p.span), site: a.site, bulk: m.isAll(p.span, o), mapped: p.span,
+			kind: hostOld, span: m.clip(bytes, p.span), site: a.site, calls: a.calls, bulk: m.isAll(p.span, o), mapped: p.span,
 			blame: by, name: through.name, cause: StillMapped, kernel: m.launch.construct,
 		})
 	}
@@ -266,7 +274,8 @@ func (m *machine) checkBounds(s *state, a access, bytes span, p mapping) {
 		}
 	}
 	f := creator.fault(SectionBounds, Plain, "")
-	f.Witness = []Step{step}
+	f.Witness, f.element = []Step{step}, a.element
+	f.Below, f.Beyond = max(elements(creator.Item, p.low.Sub(bytes.low)), 0), max(elements(creator.Item, bytes.high.Sub(p.high)), 0)
 	m.report(s, o, a.when, f)
 }
 
@@ -283,6 +292,7 @@ func (m *machine) useHostAddress(s *state, a access) {
 	}
 	f := through.clause.fault(through.kind, through.cause, through.name)
 	f.Witness = []Step{a.site.step(through.name, "the kernel follows the host's pointer "+through.name+" here")}
+	f.holder, f.element = through.holder, a.element
 	if len(s.read(o).mappings) > 0 && f.Kind == ShallowCopy {
 		f.Cause = NotAttached
 	}

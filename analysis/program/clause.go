@@ -14,8 +14,13 @@ import (
 // clause is an item of a construct, and what all runs have seen it do.
 type clause struct {
 	Transfer
-	// origin is the offset of its storage, when it last ran.
-	origin poly.Poly
+	index int // in the order in which they first ran
+	// origin and size are the offset and the bytes of its storage, when it last ran.
+	origin, size poly.Poly
+	// first is the data that it first ran on, allocated where that comes from, and peers all the items of that data.
+	first     *object
+	allocated source.Pos
+	peers     []*Transfer
 	// implicitMembers is whether it holds together members that are all implicit.
 	implicitMembers bool
 
@@ -29,7 +34,7 @@ type clause struct {
 
 func (a *analyser) clause(c *effect.Construct, item *effect.Item) *clause {
 	if a.clauses[item] == nil {
-		made := &clause{Transfer: Transfer{Construct: c, Item: item}}
+		made := &clause{Transfer: Transfer{Construct: c, Item: item}, index: len(a.order)}
 		made.implicitMembers = !slices.ContainsFunc(c.Items, func(other *effect.Item) bool {
 			return !other.Hidden && !other.Implicit && other.Capture == ir.NotPassed
 		})
@@ -40,7 +45,8 @@ func (a *analyser) clause(c *effect.Construct, item *effect.Item) *clause {
 
 // fault returns a fault that stands on the item, under its own name unless another is given.
 func (c *clause) fault(kind Kind, cause Cause, name string) Fault {
-	return Fault{Kind: kind, Cause: cause, Name: cmp.Or(name, c.Item.Name), At: c.Item.Range, Construct: c.Construct, Item: c.Item}
+	return Fault{Kind: kind, Cause: cause, Name: cmp.Or(name, c.Item.Name), At: c.Item.Range, Construct: c.Construct, Item: c.Item,
+		Evidence: Evidence{Transfer: &c.Transfer, Items: c.peers, Origin: c.allocated}}
 }
 
 func (c *clause) step(message string) Step { return Step{At: c.Item.Range, Message: message} }
@@ -142,7 +148,9 @@ func judge(twins []*clause) (Fault, bool) {
 			if all(func(c *clause) bool { return !c.differed[in] }) {
 				cause = NeverWritten
 			}
-			return c.fault(RedundantTransfer, cause, ""), true
+			f := c.fault(RedundantTransfer, cause, "")
+			f.ToDevice = in == 1
+			return f, true
 		}
 	}
 	return Fault{}, false

@@ -110,6 +110,9 @@ func (m *machine) entries(s *state, c *effect.Construct, operands []value) (*sta
 		if e.origin = e.begin.n; item.Hidden && e.base.obj == e.begin.obj {
 			e.origin = e.base.n
 		}
+		if e.clause.size = e.size; e.first == nil {
+			e.first = e.begin.obj
+		}
 		if item.Flags&ir.Attach != 0 {
 			e.pointer, e.pointerSize = e.base, wordSize
 		}

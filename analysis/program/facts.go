@@ -14,7 +14,8 @@ type fact struct {
 	span
 	born time
 	// site is the write that made the other copy newer.
-	site site
+	site  site
+	calls *trail
 	// blame is the item that has to change, if one is known yet, and name the data's name there.
 	blame *clause
 	name  string
@@ -210,6 +211,7 @@ func (m *machine) describe(f fact, a access) Fault {
 		deviceOld: StaleDeviceRead, undefined: UninitializedDeviceRead,
 	}[f.kind]
 	fault := f.blame.fault(kind, f.cause, f.name)
+	fault.Write, fault.Use = f.site.way(f.calls), a.site.way(a.calls)
 	name = cmp.Or(name, fault.Name)
 	written := cmp.Or(f.site.name, fault.Name)
 	switch kind {

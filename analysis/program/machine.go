@@ -76,6 +76,7 @@ const (
 type frame struct {
 	*function
 	caller    *frame
+	trail     *trail // see calls
 	born      time
 	registers []value
 	constants []value

@@ -157,6 +157,7 @@ func (m *machine) mapAll(s *state, entries []*entry) {
 func (m *machine) checkSection(s *state, e *entry) {
 	if o := e.begin.obj; o.sized && !e.Item.Hidden && m.covers(span{high: o.size}, e.span()) == no {
 		f := e.fault(SectionBounds, PastAllocation, "")
+		f.Beyond, f.element = min(elements(e.Item, o.size.Sub(e.span().high)), 0), e.Item.Stride
 		if o.site.unit != nil {
 			f.Witness = []Step{o.site.step(o.site.name, "less than that is allocated here")}
 		}

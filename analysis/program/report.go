@@ -32,10 +32,13 @@ func (m *machine) report(s *state, o *object, when *assumption, f Fault) {
 	if slices.ContainsFunc(m.faults, func(other fault) bool { return other.obj == o || other.At == f.At && other.Name == f.Name }) {
 		return
 	}
+	if f.HostWrites = mem.written || o.site.unit == nil; f.Use == nil && m.frame != nil {
+		f.Use = m.site().way(m.frame.calls())
+	}
 	if c := mem.missed; c != nil && c.wouldMend(f.Kind) {
-		witness := f.Witness
+		masked := f
 		f, c.faulty = c.fault(NotPresent, Plain, ""), true
-		f.Witness = witness
+		f.Witness, f.Masked, f.element = masked.Witness, &masked, masked.element
 	}
 	m.faults = append(m.faults, fault{f, o})
 }
@@ -56,6 +59,7 @@ func (c *clause) wouldMend(kind Kind) bool {
 
 // finish closes the books of a run that has ended in s, or nowhere if s is nil.
 func (m *machine) finish(s *state) {
+	defer m.gather()
 	for e := range m.ran {
 		// Where a run was cut short, or its data is wrong, nothing can be called wasted.
 		if m.spoilt[e.obj] {

@@ -71,6 +71,10 @@ type Fault struct {
 	Construct *effect.Construct
 	Item      *effect.Item
 	Witness   []Step
+	Evidence
+
+	holder  *object // the record whose pointer leads to the data
+	element int64   // the size of the access that showed it
 }
 
 // Step is one event of a witness.
@@ -86,9 +90,10 @@ type Transfer struct {
 	Item      *effect.Item
 	// Runs counts the times that it was reached, and the rest what it did then.
 	Runs, CopiesIn, CopiesOut int
-	Allocates                 int // it mapped data that was not present
-	Absent                    int // it found nothing to act on
-	Unknown                   int // whether the data was present could not be told
+	Allocates                 int  // it mapped data that was not present
+	Absent                    int  // it found nothing to act on
+	Unknown                   int  // whether the data was present could not be told
+	Writes                    bool // its kernel wrote the data
 	// Bytes is the size of its storage, such as "4096" or "8*n", or "" if that varies or has no name.
 	Bytes string
 	// MappedAt is where the data was mapped, if it was ever already present.

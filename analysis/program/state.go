@@ -9,15 +9,16 @@ import (
 
 // object is one allocation, or something that a pointer of unknown origin leads to.
 type object struct {
-	kind       origin
-	born       time
-	size       poly.Poly
-	sized      bool
-	site       site // where it was allocated
-	firstWrite site
-	life       *Life // nil until it is mapped
-	function   *function
-	constant   bool
+	kind         origin
+	born         time
+	size         poly.Poly
+	sized        bool
+	site         site // where it was allocated
+	firstWrite   site
+	kernelWrites bool
+	life         *Life // nil until it is mapped
+	function     *function
+	constant     bool
 	// stands lists the objects of which this may be any, and proxies those that may
 	// be this. lost means that it has more proxies than are listed.
 	stands, proxies []*object

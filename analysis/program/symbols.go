@@ -20,6 +20,7 @@ func (a *analyser) findUndefinedSymbols(l *linked) {
 				if missing, defined := l.hostOnly(f.unit, name); missing != "" && !a.options.Partial {
 					a.result.Faults = append(a.result.Faults, Fault{
 						Kind: UndefinedDeviceSymbol, Name: missing, At: at, Witness: append(slices.Clone(chain), defined...),
+						Evidence: Evidence{Origin: l.origin(f.unit, name)},
 					})
 				} else if callee.code() != nil && !seen[callee] {
 					seen[callee] = true
@@ -68,4 +69,13 @@ func (l *linked) hostOnly(from *unit, name string) (spelling string, where []Ste
 		return "", nil
 	}
 	return host.Name, []Step{{At: source.At(host.unit.Pos(host.Pos)), Name: host.Name, Message: host.Name + " is compiled for the host alone"}}
+}
+
+// origin returns where the host's symbol is defined.
+func (l *linked) origin(from *unit, name string) source.Pos {
+	if g := l.global(from, name); g != nil {
+		return source.Pos{File: g.unit.Path}
+	}
+	host := l.function(from, symbol{name: name})
+	return host.unit.Pos(host.Pos)
 }

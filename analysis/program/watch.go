@@ -23,6 +23,9 @@ func (v *Visit) At(in *effect.Instruction) *Visit {
 	return v.inner[in]
 }
 
+// Reached reports whether any run came into the function or kernel.
+func (v *Visit) Reached() bool { return v != nil && v.inner != nil }
+
 // Extent is some memory that a pointer led to.
 type Extent struct {
 	object    *object

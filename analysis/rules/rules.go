@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"omplens/analysis"
+	"omplens/analysis/edit"
 	"omplens/analysis/program"
 	"omplens/outline/source"
 )
@@ -46,10 +47,11 @@ func Lookup(name string) *analysis.Rule {
 
 // Check runs the rules of one stage on a file.
 func Check(f *analysis.File, stage analysis.Stage) []analysis.Finding {
+	text := edit.NewFiles(f.Unit.Sources)
 	var findings []analysis.Finding
 	for _, rule := range All {
 		if rule.Stage == stage && rule.Run != nil {
-			pass := &analysis.Pass{File: f, Rule: rule}
+			pass := &analysis.Pass{File: f, Rule: rule, Text: text}
 			rule.Run(pass)
 			findings = append(findings, pass.Findings...)
 		}
@@ -66,6 +68,7 @@ func CheckProgram(result *program.Result, sources source.Reader) []analysis.Find
 		}
 		return at
 	}
+	text := edit.NewFiles(sources)
 	var findings []analysis.Finding
 	for _, fault := range result.Faults {
 		i := slices.IndexFunc(All, func(r *analysis.Rule) bool { return r.Word != nil && r.Fault == fault.Kind })
@@ -75,6 +78,9 @@ func CheckProgram(result *program.Result, sources source.Reader) []analysis.Find
 		}
 		f.Variable = fault.Name
 		f.Severity, f.Message = All[i].Word(fault)
+		if All[i].Mend != nil {
+			f.Fixes = All[i].Mend(text, fault)
+		}
 		for _, step := range fault.Witness {
 			f.Related = append(f.Related, analysis.Related{Range: place(step.At, step.Name), Message: step.Message})
 		}
