@@ -20,6 +20,7 @@ type provider struct {
 var providers = []provider{
 	{protocol.CodeActionKindQuickFix, (*server).quickFixes},
 	{protocol.CodeActionKindSourceFixAll, (*server).fixAll},
+	{protocol.CodeActionKindRefactorRewrite, (*server).refactorings},
 }
 
 func actionKinds() []protocol.CodeActionKind {

@@ -22,6 +22,7 @@ var requests = map[string]method{
 	protocol.MethodShutdown:                   (*server).shutdown,
 	protocol.MethodTextDocumentHover:          viewing((*server).hover),
 	protocol.MethodTextDocumentCodeAction:     viewing((*server).codeActions),
+	protocol.MethodCodeActionResolve:          decoded((*server).resolveAction),
 	protocol.MethodTextDocumentCodeLens:       viewing((*server).codeLenses),
 	protocol.MethodTextDocumentInlayHint:      viewing((*server).inlayHints),
 	protocol.MethodTextDocumentDocumentSymbol: viewing((*server).symbols),

@@ -19,6 +19,7 @@ type client struct {
 	markdown  bool
 	progress  bool
 	versions  bool     // its edits can name the version of a document
+	resolves  bool     // it asks for a code action's edit when that is chosen
 	status    bool     // it wants omplens/status
 	refreshes []string // the requests by which it can be told to ask again
 }
@@ -56,7 +57,7 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 		Capabilities: protocol.ServerCapabilities{
 			PositionEncoding:       protocol.PositionEncodingKind(s.client.encoding),
 			HoverProvider:          protocol.Boolean(true),
-			CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: actionKinds()},
+			CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: actionKinds(), ResolveProvider: new(true)},
 			CodeLensProvider:       &protocol.CodeLensOptions{},
 			InlayHintProvider:      protocol.Boolean(true),
 			DocumentSymbolProvider: protocol.Boolean(true),
@@ -125,7 +126,7 @@ func rootsOf(params *protocol.InitializeParams) []string {
 }
 
 func clientOf(can *protocol.ClientCapabilities) client {
-	c := client{encoding: utf16Units}
+	c := client{encoding: utf16Units, resolves: resolvesEdits(can)}
 	if can.General != nil && slices.Contains(can.General.PositionEncodings, protocol.PositionEncodingKindUTF8) {
 		c.encoding = utf8Units
 	}

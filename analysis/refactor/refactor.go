@@ -1,0 +1,95 @@
+// Package refactor rewrites correct programs into others that give the same results.
+//
+// A finding needs a witness, but a rewrite needs the opposite: whatever cannot be
+// followed is taken to do the worst, and the data that it may reach is left alone.
+//
+// It imports analysis, analysis/edit, effect, library and program.
+package refactor
+
+import (
+	"context"
+	"iter"
+
+	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/effect"
+	"omplens/outline/source"
+)
+
+// Request is a place in a file, with the program that was analysed.
+type Request struct {
+	File *source.File
+	At   source.Range
+	// Signatures are those of the directive at that place.
+	Signatures []analysis.Signature
+	Units      []*effect.Unit
+	// Read and IsFile take the paths that the units have.
+	Read   source.Reader
+	IsFile func(path string) bool
+}
+
+// Offer is a refactoring that may apply.
+type Offer struct {
+	Title string
+	// Edits runs the whole program. Its error tells the user why there are none.
+	Edits func(context.Context) ([]analysis.Edit, error)
+}
+
+// Offers returns the refactorings for a request, without running the program.
+func Offers(r Request) []Offer {
+	var offers []Offer
+	file := edit.Open(r.File)
+	if e := newExplicit(r, file); e != nil {
+		offers = append(offers, Offer{"Make implicit mappings explicit", e.edits})
+	}
+	if k := newKeeper(r, file); k != nil {
+		offers = append(offers, Offer{"Keep data on the device", k.edits})
+	}
+	return offers
+}
+
+// A function is a body and the unit that it is in.
+type function struct {
+	*effect.Function
+	unit *effect.Unit
+}
+
+// A site is one of a function's instructions.
+type site struct {
+	function
+	in *effect.Instruction
+}
+
+// sites returns the calls and constructs on some lines of the file, in each instantiation.
+func (r Request) sites(first, last int) []site {
+	var found []site
+	for _, u := range r.Units {
+		own := make([]bool, len(u.Files))
+		for i, path := range u.Files {
+			own[i] = r.IsFile(path)
+		}
+		for _, f := range u.Host {
+			if f.Code == nil || !own[f.Pos.File] || int(f.Pos.Line) > last {
+				continue
+			}
+			for in := range instructions(f.Code) {
+				if line := int(in.Pos.Line); (in.Op == effect.Call || in.Op == effect.Offload) && own[in.Pos.File] && first <= line && line <= last {
+					found = append(found, site{function{f, u}, in})
+				}
+			}
+		}
+	}
+	return found
+}
+
+func instructions(code *effect.Code) iter.Seq[*effect.Instruction] {
+	return func(yield func(*effect.Instruction) bool) {
+		for _, block := range code.Blocks {
+			for i := range block.Instructions {
+				if !yield(&block.Instructions[i]) {
+					return
+				}
+			}
+		}
+	}
+}

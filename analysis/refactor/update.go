@@ -1,0 +1,103 @@
+package refactor
+
+import (
+	"slices"
+
+	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/outline/source"
+)
+
+// An update stands before a statement that uses an array on the host, or after one that writes it.
+type update struct {
+	*edit.Statement
+	after bool
+}
+
+func (p *plan) statementAt(at source.Pos) *edit.Statement {
+	if p.region.file.Fortran() {
+		at.Column = 0
+	}
+	return p.region.file.Statement(at)
+}
+
+// placeUpdates keeps the device's copy of an array current between statements, and reports whether that can be done.
+func (p *plan) placeUpdates(a *array, host, device []*access) bool {
+	for _, x := range host {
+		if !x.write && !a.written {
+			continue
+		}
+		s := p.hostStatement(x.top)
+		if s == nil || x.write && leaves(p.region.file, s) || slices.ContainsFunc(device, func(d *access) bool {
+			return (x.write || d.write) && s.Holds(p.statementAt(d.top))
+		}) {
+			return false
+		}
+		// A write may be of a part, so the rest must be current before all of it goes back.
+		for _, u := range []update{{s, false}, {s, true}} {
+			if (u.after && x.write || !u.after && a.written) && !slices.Contains(a.updates, u) {
+				a.updates = append(a.updates, u)
+			}
+		}
+	}
+	return true
+}
+
+// hostStatement returns the statement around a place that updates should enclose: outside the host's own
+// loops and constructs, but inside conditions, since those are often seldom true.
+func (p *plan) hostStatement(at source.Pos) *edit.Statement {
+	best := p.statementAt(at)
+	for s := best; s != nil; s = s.Parent {
+		repeats := s.Kind == edit.Loop && !slices.ContainsFunc(p.uses, func(u *use) bool { return s.Holds(p.statementAt(u.top)) })
+		// An arm without braces has no room for a directive, and an else has none before its condition.
+		bare := best.Parent == s && s.Kind != edit.Block && (!p.region.file.Fortran() || statementWords(p.region.file, best).is(0, "else", "elseif", "case"))
+		if repeats || bare || s.Kind == edit.Construct || s.Kind == edit.Simple {
+			best = s
+		}
+		if slices.Contains(p.region.statements, s) {
+			if best.Kind == edit.Block || best == s && len(p.region.statements) == 1 {
+				return nil
+			}
+			return best
+		}
+	}
+	return nil
+}
+
+func (p *plan) updates(kept []*array) []analysis.Edit {
+	var order []update
+	items := map[update][]string{}
+	for _, a := range kept {
+		for _, u := range a.updates {
+			if !p.follows(a, u) {
+				if items[u] = append(items[u], a.text); len(items[u]) == 1 {
+					order = append(order, u)
+				}
+			}
+		}
+	}
+	// Insertions at one place keep their order, and an inner statement ends before an outer one.
+	slices.SortStableFunc(order, func(a, b update) int { return b.Range.Compare(a.Range.Pos) })
+	var edits []analysis.Edit
+	for _, u := range order {
+		if file := p.region.file; u.after {
+			edits = append(edits, file.After(u.Statement, "target update "+clauseLists{"to(": items[u]}.String())...)
+		} else {
+			edits = append(edits, file.Before(u.Statement, "target update "+clauseLists{"from(": items[u]}.String())...)
+		}
+	}
+	return edits
+}
+
+// follows reports whether the host's copy is still current from an update before an earlier statement that surely ran.
+func (p *plan) follows(a *array, u update) bool {
+	return !u.after && slices.ContainsFunc(a.updates, func(earlier update) bool {
+		if earlier.after || earlier.Range.Compare(u.Range.Pos) >= 0 || !earlier.Holds(u.Statement) && earlier.Parent != u.Parent {
+			return false
+		}
+		between := p.region.file.Text[p.region.file.Offset(earlier.Range.Line, 1):p.region.file.Offset(u.Range.Line, 1)]
+		return !scan(between, p.region.file.Syntax).has("case", "default", "else", "elseif") && !slices.ContainsFunc(a.uses, func(kernel *use) bool {
+			return earlier.Range.Line <= kernel.top.Line && kernel.top.Line <= max(u.Range.EndLine, earlier.Range.EndLine)
+		})
+	})
+}
