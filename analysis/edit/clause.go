@@ -147,8 +147,15 @@ func (f *File) Retype(it Item, mapType string) []Edit {
 			modifiers = append(modifiers, w.Text)
 		}
 	}
-	clause := "map(" + strings.Join(append(modifiers, mapType), ", ") + ": " + it.Text + ")"
-	return Join(f.RemoveItem(it), f.Replace(source.At(it.Clause.Range.End()), " "+f.cased(line, clause)))
+	return f.Relist(it, "map("+strings.Join(append(modifiers, mapType), ", ")+": "+it.Text+")")
+}
+
+// Relist takes an item out of its clause, and gives the directive another clause for it.
+func (f *File) Relist(it Item, clause string) []Edit {
+	if len(it.Clause.Items) == 1 {
+		return f.Replace(it.Clause.Range, f.cased(it.Range.Line, clause))
+	}
+	return Join(f.RemoveItem(it), f.Replace(source.At(it.Clause.Range.End()), " "+f.cased(it.Range.Line, clause)))
 }
 
 // Rename makes a directive another construct, such as "target teams", and its end directive too.

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,8 +59,8 @@ func (s *Statement) Holds(inner *Statement) bool {
 	return inner != nil
 }
 
-// Statement returns the innermost statement at a place, or nil. Without a column, the place is its line's first word.
-func (f *File) Statement(p source.Pos) *Statement {
+// Root returns the whole file as a block.
+func (f *File) Root() *Statement {
 	if f.root == nil {
 		f.root = &Statement{Kind: Block, Range: f.Range(0, len(f.Text))}
 		if f.Fortran() {
@@ -68,9 +69,14 @@ func (f *File) Statement(p source.Pos) *Statement {
 			f.parseC()
 		}
 	}
+	return f.root
+}
+
+// Statement returns the innermost statement at a place, or nil. Without a column, the place is its line's first word.
+func (f *File) Statement(p source.Pos) *Statement {
 	p.File, p.Column = f.Path, max(p.Column, len(f.indent(p.Line))+1)
 	var found *Statement
-	for s := f.root; ; found = s {
+	for s := f.Root(); ; found = s {
 		i := slices.IndexFunc(s.Children, func(c *Statement) bool { return c.Range.Contains(p) && c.Range.End() != p })
 		if i < 0 {
 			return found
@@ -131,6 +137,25 @@ func (f *File) Around(first, last *Statement, before, after []string) []Edit {
 		opening, closing = slices.Insert(opening, 0, indent+"{"), append(closing, indent+"}")
 	}
 	return append(f.above(first, opening), f.below(last, closing)...)
+}
+
+// ending matches the statement at which a block's own work ends.
+var ending = regexp.MustCompile(`^(?i:return|contains)\b`)
+
+// AtEnd inserts directives where a block or a procedure ends, before any return.
+func (f *File) AtEnd(block *Statement, directives ...string) []Edit {
+	if i := slices.IndexFunc(block.Children, func(s *Statement) bool { return ending.MatchString(f.Source(s)) }); i >= 0 {
+		return f.Before(block.Children[i], directives...)
+	}
+	if len(block.Children) == 0 {
+		return nil
+	}
+	return f.After(block.Children[len(block.Children)-1], directives...)
+}
+
+// Declare inserts a line of code before a statement that is in a block.
+func (f *File) Declare(s *Statement, code string) []Edit {
+	return f.above(s, []string{f.codeIndent(s) + code})
 }
 
 // Wrap makes a run of statements in one block the body of a new construct, such as "target data" with "map(a)".

@@ -17,6 +17,7 @@ type clause struct {
 	index int // in the order in which they first ran
 	// origin and size are the offset and the bytes of its storage, when it last ran.
 	origin, size poly.Poly
+	pushed       poly.Poly // the bytes of the last section that its mapper added
 	// first is the data that it first ran on, allocated where that comes from, and peers all the items of that data.
 	first     *object
 	allocated source.Pos

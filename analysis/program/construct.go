@@ -171,6 +171,7 @@ func (m *machine) pushComponent(s *state, arguments []value) {
 	if e.flags&ir.Attach != 0 {
 		e.pointer, e.pointerSize = e.base, wordSize
 	}
+	parent.pushed = e.size
 	if !constant && e.begin.obj != nil {
 		m.forgetMappings(s, e.begin.obj)
 	}

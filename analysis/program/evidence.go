@@ -18,6 +18,8 @@ type Evidence struct {
 	// data, and Owners those of all that acted on the record that points to it.
 	Transfer      *Transfer
 	Items, Owners []*Transfer
+	// Siblings are the items of other data that its construct found present.
+	Siblings []*Transfer
 	// Alike are items for other data, whose sections have as many elements as this data's allocation.
 	Alike []*Transfer
 	// Origin is where the data is allocated or the symbol defined. Of a global only the file is known.
@@ -93,7 +95,11 @@ func (m *machine) gather() {
 		o := f.obj
 		f.Items, f.Owners, f.Origin, f.KernelWrites = items[o], items[f.holder], o.site.step("", "").At.Pos, o.kernelWrites
 		for _, c := range m.order {
-			if o.sized && f.element > 0 && c.Item.Stride > 0 && c.first != o && c.size.Times(f.element).Equal(o.size.Times(c.Item.Stride)) {
+			if f.Siblings == nil && c.Construct == f.Construct && c.first != o && c.MappedAt.Known() {
+				f.Siblings = c.peers
+			}
+			sameCount := f.element > 0 && c.Item.Stride > 0 && c.size.Times(f.element).Equal(o.size.Times(c.Item.Stride))
+			if o.sized && c.first != o && (sameCount || c.Item.Mapper != "" && c.pushed.Equal(o.size)) {
 				f.Alike = append(f.Alike, &c.Transfer)
 			}
 		}

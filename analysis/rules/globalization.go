@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/fix"
 	"omplens/analysis/flow"
 	"omplens/outline/ir"
 )
@@ -52,13 +54,15 @@ func reportGlobalized(p *analysis.Pass, alloc *ir.Op, heap bool, e escape) {
 		}
 	}
 	message := fmt.Sprintf("%s (%s) lives %s instead of in registers, because %s", v.Name, size, where, e.cause)
-	p.Report(p.Unit.Sources.Name(v.Decl, v.Name), v.Name, message, e.path...).Severity = severity
+	f := p.Report(p.Unit.Sources.Name(v.Decl, v.Name), v.Name, message, e.path...)
+	f.Severity, f.Fixes = severity, e.fixes
 }
 
 // escape is how a local's address leaves its thread's sight.
 type escape struct {
 	cause  string
 	path   []analysis.Related
+	fixes  []analysis.Fix
 	unseen bool // it goes to a function in another file, which link-time optimisation may clear
 }
 
@@ -83,7 +87,7 @@ func escapeOf(p *analysis.Pass, g *flow.Graph, alloc *ir.Op) escape {
 	if n := use(func(n *flow.Node) bool { return n.Site.Scope != local.Scope() }); n != nil {
 		steps := path(n, "the threads use "+name+" here")
 		region := analysis.Related{Range: p.Unit.Place(n.Site.Scope.Op), Message: "this parallel region shares " + name}
-		return escape{cause: "the threads of a parallel region share it", path: append([]analysis.Related{region}, steps...)}
+		return escape{cause: "the threads of a parallel region share it", path: append([]analysis.Related{region}, steps...), fixes: copyToThreads(p, local, name)}
 	}
 	if n := local.Escape(); n != nil {
 		callee := p.Callee(n)
@@ -107,4 +111,23 @@ func escapeOf(p *analysis.Pass, g *flow.Graph, alloc *ir.Op) escape {
 		return escape{cause: "its address goes to " + p.Callee(n), path: path(n, p.Callee(n)+" is given the address of "+name)}
 	}
 	return escape{cause: "the compiler cannot prove that it stays with one thread"}
+}
+
+// copyToThreads gives each thread its own copy of a local that the threads only read.
+// Of an array that would cost more than it saves, so it is then only a suggestion.
+func copyToThreads(p *analysis.Pass, local *flow.Object, name string) []analysis.Fix {
+	const largestScalar = 16
+	clause := "firstprivate(" + name + ")"
+	var parts [][]edit.Edit
+	done := map[*ir.Op]bool{}
+	for _, a := range local.Accesses {
+		switch s := a.Site.Scope; {
+		case s == local.Scope() || s == nil:
+		case a.Write || local.Exposed || local.Escape() != nil || s.Parent != local.Scope():
+			return nil
+		case !done[s.Op]:
+			done[s.Op], parts = true, append(parts, share(construct(p, s.Op), name, clause, "shared"))
+		}
+	}
+	return fix.Offer(local.Node.Op.Has("size") && local.Node.Op.Int("size") <= largestScalar, "Add "+clause, parts...)
 }

@@ -1,11 +1,15 @@
 package rules
 
 import (
+	"regexp"
+
 	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/fix"
 	"omplens/analysis/program"
 )
 
-var _ = define(analysis.Rule{Name: "leaked-mapping", Severity: analysis.Error, Fault: program.LeakedMapping, Word: leakedMapping})
+var _ = define(analysis.Rule{Name: "leaked-mapping", Severity: analysis.Error, Fault: program.LeakedMapping, Word: leakedMapping, Mend: unmap})
 
 func leakedMapping(f program.Fault) (analysis.Severity, string) {
 	if f.Cause == program.AtExit {
@@ -13,3 +17,39 @@ func leakedMapping(f program.Fault) (analysis.Severity, string) {
 	}
 	return analysis.Error, f.Name + " is still mapped when its memory is released, so whatever takes its address next will seem present; add target exit data"
 }
+
+func unmap(text edit.Files, f program.Fault) []analysis.Fix {
+	it := fix.ItemOf(text, f.Transfer)
+	if !it.Found() || !it.Enters() {
+		return nil
+	}
+	exit := func(spelling string) string { return "target exit data map(release: " + spelling + ")" }
+	var fixes []analysis.Fix
+	// Where it is freed, or else the first caller of that which can name it.
+	for _, step := range f.Use {
+		at := fix.At(text, step.At.Pos)
+		if f.Cause == program.AtExit || !at.Found() || at.Kind != edit.Simple || len(at.Children) > 0 {
+			continue
+		}
+		for _, spelling := range fix.Spellings(text, f, at, "") {
+			if frees.MatchString(at.Code()) && at.Mentions(analysis.LastName(it.Item.Name)) > 0 || len(fixes) == 0 && at.Function().Statement == it.Function().Statement {
+				fixes = append(fixes, fix.Offer(true, "Add "+exit(spelling), at.Before(at.Statement, exit(spelling)))...)
+			}
+		}
+		if m := frees.FindStringSubmatch(at.Bare()); m != nil && len(fixes) == 0 {
+			for _, spelling := range append(fix.Spellings(text, f, at, m[1]), m[1]+map[bool]string{false: "[0:0]"}[at.Fortran()]) {
+				fixes = append(fixes, fix.Offer(true, "Add "+exit(spelling), at.Before(at.Statement, exit(spelling)))...)
+			}
+		}
+	}
+	// What lives on after the block may be needed there.
+	scope := it.Parent
+	lasts := f.Cause == program.AtExit && it.Function().Mentions("main")+it.Function().Mentions("program") > 0 ||
+		f.Cause != program.AtExit && it.Function().Passes(f.Use[:1])
+	if lasts && len(fixes) == 0 && (scope.Kind == edit.Block || it.Fortran() && scope.Kind != edit.Branch) {
+		fixes = fix.Offer(true, "Add "+exit(it.Spelling()), it.AtEnd(scope, it.Beside(exit(it.Spelling()))))
+	}
+	return fixes
+}
+
+var frees = regexp.MustCompile(`(?i)(?:free\s*\(|delete\s*(?:\[\s*\])?|deallocate\s*\()\s*((?:[\w.%]|->)+)`)

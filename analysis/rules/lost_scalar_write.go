@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/fix"
 	"omplens/analysis/flow"
 	"omplens/outline/ir"
 )
@@ -28,7 +30,7 @@ func lostScalarWrite(p *analysis.Pass) {
 			}
 			p.Report(p.Unit.Place(k.Target), name,
 				fmt.Sprintf("%s is implicitly firstprivate, so the host never sees the value that the kernel writes; %s", name, remedy),
-				p.At(firstWrite(it).Loc(), name, "the kernel writes its own copy of "+name+" here"), *read)
+				p.At(firstWrite(it).Loc(), name, "the kernel writes its own copy of "+name+" here"), *read).Fixes = returnScalar(p, k, it)
 		}
 	}
 }
@@ -116,4 +118,24 @@ func throughKernel(p *analysis.Pass, target *ir.Op, address *ir.Value, found fun
 		return it.Flags&ir.From == 0
 	}
 	return true
+}
+
+// returnScalar maps the scalar, and reduces it where threads accumulate. On a combined construct the reduction implies the map.
+func returnScalar(p *analysis.Pass, k *analysis.Kernel, it *analysis.Item) []analysis.Fix {
+	name := it.Variable.Name
+	clause := "map(tofrom: " + name + ")"
+	target := construct(p, k.Target)
+	mapped := share(target, name, clause)
+	races := k.Graph.Races()
+	i := slices.IndexFunc(races, func(r flow.Race) bool { return r.Accumulates && r.Write.Object == it.Objects[0] })
+	if i < 0 || !target.Found() {
+		return fix.Offer(true, "Add "+clause, mapped)
+	}
+	for _, reduced := range reduce(p, races[i], name, true) {
+		if slices.ContainsFunc(reduced.Edits, func(e edit.Edit) bool { return target.Statement.Directive.Range.Contains(e.Range.Pos) }) {
+			return []analysis.Fix{reduced}
+		}
+		return fix.Offer(reduced.Safe, reduced.Title+" and "+clause, mapped, reduced.Edits)
+	}
+	return fix.Offer(false, "Add "+clause, mapped)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"omplens/analysis"
+	"omplens/analysis/fix"
 )
 
 var _ = define(analysis.Rule{Name: "missing-private", Severity: analysis.Error, Run: missingPrivate})
@@ -18,7 +19,15 @@ func missingPrivate(p *analysis.Pass) {
 			p.Report(p.Unit.Place(r.Scope.Op), r.name,
 				fmt.Sprintf("%s share the scratch variable %s, so one can read what another wrote; %s", r.members, r.name, remedy),
 				p.At(r.Write.Loc(), r.name, fmt.Sprintf("each of the %s writes %s here", r.members, r.name)),
-				p.At(r.Read.Loc(), r.name, "and reads it here"))
+				p.At(r.Read.Loc(), r.name, "and reads it here")).Fixes = privatise(p, r)
 		}
 	}
+}
+
+func privatise(p *analysis.Pass, r namedRace) []analysis.Fix {
+	if !r.variable {
+		return nil
+	}
+	clause := "private(" + r.name + ")"
+	return fix.Offer(true, "Add "+clause, share(construct(p, r.Scope.Op), r.name, clause, "shared", "map", "firstprivate"))
 }

@@ -2,8 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/fix"
+	"omplens/analysis/flow"
 )
 
 var _ = define(analysis.Rule{Name: "missing-reduction", Severity: analysis.Error, Run: missingReduction})
@@ -17,7 +22,53 @@ func missingReduction(p *analysis.Pass) {
 			}
 			p.Report(p.Unit.Place(r.Scope.Op), r.name,
 				fmt.Sprintf("%s update the shared %s at the same time, so updates are lost; %s", r.members, r.name, remedy),
-				p.At(r.Write.Loc(), r.name, fmt.Sprintf("each of the %s reads and writes %s here", r.members, r.name)))
+				p.At(r.Write.Loc(), r.name, fmt.Sprintf("each of the %s reads and writes %s here", r.members, r.name))).Fixes = append(reduce(p, r.Race, r.name, r.variable), makeAtomic(p, r)...)
 		}
 	}
+}
+
+// reduce lists a variable in a reduction clause of each construct that shares it. That
+// is only a suggestion if the region does more with the variable than update it in one way.
+func reduce(p *analysis.Pass, r flow.Race, name string, variable bool) []analysis.Fix {
+	update := fix.At(p.Text, r.Write.Loc())
+	if !variable || !update.Found() {
+		return nil
+	}
+	operator := update.Reduction(name)
+	if operator == "" {
+		return nil
+	}
+	clause := "reduction(" + operator + ": " + name + ")"
+	var parts [][]edit.Edit
+	var last fix.Place
+	for s := r.Write.Site.Scope; s != nil && s != r.Write.Object.Scope(); s = s.Parent {
+		at := construct(p, s.Op)
+		if !at.Found() {
+			return nil
+		}
+		if at.Statement != last.Statement && !reduces(at, name) {
+			parts = append(parts, share(at, name, clause, "shared"))
+		}
+		last = at
+	}
+	safe := !slices.ContainsFunc(r.Write.Object.Accesses, func(a *flow.Access) bool {
+		use := fix.At(p.Text, a.Loc())
+		return r.Scope.Contains(a.Site.Scope) && use.Found() && use.Kind != edit.Construct && use.Reduction(name) != operator
+	})
+	return fix.Offer(safe, "Add "+clause, parts...)
+}
+
+func reduces(at fix.Place, name string) bool {
+	return slices.ContainsFunc(edit.Items(at.Statement.Directive), func(it edit.Item) bool {
+		return it.Clause.Name == "reduction" && strings.EqualFold(it.Name, name)
+	})
+}
+
+// makeAtomic is for what no clause can list, such as an element or a member.
+func makeAtomic(p *analysis.Pass, r namedRace) []analysis.Fix {
+	at := fix.At(p.Text, r.Write.Loc())
+	if r.variable || !at.Found() || at.Kind != edit.Simple || !at.IsAtomicUpdate() {
+		return nil
+	}
+	return fix.Offer(true, "Make the update atomic", at.Wrap(at.Statement, at.Statement, "atomic", ""))
 }

@@ -2,10 +2,14 @@ package rules
 
 import (
 	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/effect"
+	"omplens/analysis/fix"
 	"omplens/analysis/program"
+	"omplens/outline/ir"
 )
 
-var _ = define(analysis.Rule{Name: "not-present", Severity: analysis.Error, Fault: program.NotPresent, Word: notPresent})
+var _ = define(analysis.Rule{Name: "not-present", Severity: analysis.Error, Fault: program.NotPresent, Word: notPresent, Mend: makePresent})
 
 func notPresent(f program.Fault) (analysis.Severity, string) {
 	switch f.Cause {
@@ -16,4 +20,64 @@ func notPresent(f program.Fault) (analysis.Severity, string) {
 	default:
 		return analysis.Error, f.Name + " is not mapped here, so this does nothing and the wrong data is used later; put it where " + f.Name + " is mapped"
 	}
+}
+
+func makePresent(text edit.Files, f program.Fault) []analysis.Fix {
+	it := fix.ItemOf(text, f.Transfer)
+	switch {
+	case !it.Explicit():
+		return nil
+	case f.Cause == program.Harmless && it.Construct.Kind == effect.Update:
+		return fix.Offer(false, "Remove the update of "+f.Name, it.Remove())
+	case f.Cause == program.Harmless:
+		return nil
+	case f.Cause == program.Demanded:
+		return append(mapWithSiblings(text, f, it), dropPresent(f, it)...)
+	}
+	masked := *f.Masked
+	masked.Items, masked.Alike, masked.Origin, masked.KernelWrites = f.Items, f.Alike, f.Origin, f.KernelWrites
+	if it.Has(ir.UseDevice) {
+		masked.Transfer, masked.Name = f.Transfer, f.Name
+	}
+	fixes := ruleOf(masked.Kind).Mend(text, masked)
+	if it.Construct.Kind == effect.Update && it.Absent == it.Runs {
+		for i := range fixes {
+			fixes[i].Absorb(analysis.Fix{Edits: it.Remove()})
+		}
+	}
+	return fixes
+}
+
+// mapWithSiblings lists the item where the construct's other data is mapped, and where that is unmapped.
+func mapWithSiblings(text edit.Files, f program.Fault, it fix.Item) []analysis.Fix {
+	var edits []edit.Edit
+	for _, home := range fix.ItemsOf(text, f.Siblings, func(other fix.Item) bool {
+		return other.Explicit() && (other.Construct.Kind == effect.Enter && other.Allocates > 0 || other.Exits())
+	}) {
+		spellings := fix.Spellings(text, f, home.Place, "")
+		if len(spellings) == 0 {
+			return nil
+		}
+		mapType := copiesFor(f).MapType()
+		if home.Enters() {
+			mapType = "to"
+		} else if home.Exits() {
+			mapType = exitType(f)
+		}
+		if home.Written.MapType() == mapType {
+			edits = append(edits, home.AddItem(home.Written, spellings[0])...)
+		} else {
+			edits = append(edits, home.AddClause(home.Directive, "map("+mapType+": "+spellings[0]+")")...)
+		}
+	}
+	return fix.Offer(true, "Map "+it.Item.Name+" with the construct's other data", edits)
+}
+
+// dropPresent lets the construct map the data itself.
+func dropPresent(f program.Fault, it fix.Item) []analysis.Fix {
+	if it.Written.Clause.Name != "map" || it.Exits() {
+		return nil
+	}
+	clause := mapClause(f, it.Spelling())
+	return fix.Offer(true, "Use "+clause+" instead", it.Relist(it.Written, clause))
 }

@@ -2,10 +2,14 @@ package rules
 
 import (
 	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/effect"
+	"omplens/analysis/fix"
 	"omplens/analysis/program"
+	"omplens/outline/ir"
 )
 
-var _ = define(analysis.Rule{Name: "redundant-transfer", Severity: analysis.Information, Fault: program.RedundantTransfer, Word: redundantTransfer})
+var _ = define(analysis.Rule{Name: "redundant-transfer", Severity: analysis.Information, Fault: program.RedundantTransfer, Word: redundantTransfer, Mend: narrow})
 
 func redundantTransfer(f program.Fault) (analysis.Severity, string) {
 	switch f.Cause {
@@ -16,4 +20,21 @@ func redundantTransfer(f program.Fault) (analysis.Severity, string) {
 	default:
 		return analysis.Information, f.Name + " is copied back, but the host never reads what was copied; narrow the map type"
 	}
+}
+
+func narrow(text edit.Files, f program.Fault) []analysis.Fix {
+	it := fix.ItemOf(text, f.Transfer)
+	if it.Has(ir.Always | ir.Mapper) {
+		return nil
+	}
+	keep := map[bool]ir.MapFlags{true: ir.From, false: ir.To}[f.ToDevice]
+	return append(it.Retype(true, it.Item.Flags&keep), removeUpdate(it)...)
+}
+
+// removeUpdate gives no fix for an item of another construct.
+func removeUpdate(it fix.Item) []analysis.Fix {
+	if it.Construct.Kind != effect.Update {
+		return nil
+	}
+	return fix.Offer(true, "Remove the update of "+it.Item.Name, it.Remove())
 }

@@ -71,15 +71,15 @@ func CheckProgram(result *program.Result, sources source.Reader) []analysis.Find
 	text := edit.NewFiles(sources)
 	var findings []analysis.Finding
 	for _, fault := range result.Faults {
-		i := slices.IndexFunc(All, func(r *analysis.Rule) bool { return r.Word != nil && r.Fault == fault.Kind })
-		f := analysis.Finding{Rule: All[i].Name, Range: place(fault.At, fault.Name)}
+		rule := ruleOf(fault.Kind)
+		f := analysis.Finding{Rule: rule.Name, Range: place(fault.At, fault.Name)}
 		if fault.Name == "" && fault.Kind != program.Unfinished {
 			fault.Name = sources.Text(f.Range)
 		}
 		f.Variable = fault.Name
-		f.Severity, f.Message = All[i].Word(fault)
-		if All[i].Mend != nil {
-			f.Fixes = All[i].Mend(text, fault)
+		f.Severity, f.Message = rule.Word(fault)
+		if rule.Mend != nil {
+			f.Fixes = rule.Mend(text, fault)
 		}
 		for _, step := range fault.Witness {
 			f.Related = append(f.Related, analysis.Related{Range: place(step.At, step.Name), Message: step.Message})
@@ -87,4 +87,8 @@ func CheckProgram(result *program.Result, sources source.Reader) []analysis.Find
 		findings = append(findings, f)
 	}
 	return analysis.Merge(findings)
+}
+
+func ruleOf(kind program.Kind) *analysis.Rule {
+	return All[slices.IndexFunc(All, func(r *analysis.Rule) bool { return r.Word != nil && r.Fault == kind })]
 }

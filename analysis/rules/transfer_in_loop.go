@@ -1,12 +1,55 @@
 package rules
 
 import (
+	"regexp"
+	"slices"
+
 	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/effect"
+	"omplens/analysis/fix"
 	"omplens/analysis/program"
+	"omplens/outline/ir"
 )
 
-var _ = define(analysis.Rule{Name: "transfer-in-loop", Severity: analysis.Warning, Fault: program.TransferInLoop, Word: transferInLoop})
+var _ = define(analysis.Rule{Name: "transfer-in-loop", Severity: analysis.Warning, Fault: program.TransferInLoop, Word: transferInLoop, Mend: keepOnDevice})
 
 func transferInLoop(f program.Fault) (analysis.Severity, string) {
 	return analysis.Warning, f.Name + " is copied in every iteration of a loop in which the host does not touch it; keep it on the device with target data around the loop"
 }
+
+func keepOnDevice(text edit.Files, f program.Fault) []analysis.Fix {
+	it, loop := fix.ItemOf(text, f.Transfer), fix.At(text, f.Witness[0].At.Pos)
+	if loop = loop.With(loop.Enclosing(edit.Loop)); !loop.Found() || it.Construct.Kind == effect.Update || it.Has(ir.Always) || hasSecondExit(loop) {
+		return nil
+	}
+	spelling, ok := fix.Translate(it.Spelling(), it.Place, loop)
+	if !ok || loop.Changes(spelling) {
+		return nil
+	}
+	// A kernel that scribbles on its copy counts on a fresh one each time.
+	scratch := slices.ContainsFunc(f.Items, func(t *program.Transfer) bool {
+		return t.Writes && t.Allocates > 0 && t.Item.Flags&ir.From == 0
+	})
+	copies := ir.To
+	if slices.ContainsFunc(f.Items, func(t *program.Transfer) bool { return t.Writes }) && !scratch {
+		copies |= ir.From
+	}
+	clause := "map(" + copies.MapType() + ": " + spelling + ")"
+	title := "Keep " + f.Name + " on the device during the loop"
+	if around := loop.Parent; around.Kind == edit.Construct && around.Directive.Name == "target data" && len(around.Children) == 1 {
+		return fix.Offer(!scratch, title, loop.AddClause(around.Directive, clause))
+	}
+	if loop.Parent.Kind == edit.Construct && edit.TakesLoop(loop.Parent.Directive) {
+		return nil
+	}
+	return fix.Offer(!scratch, title, loop.Wrap(loop.Statement, loop.Statement, "target data", it.Beside(clause)))
+}
+
+// hasSecondExit reports whether control may leave a loop other than through its end.
+func hasSecondExit(loop fix.Place) bool {
+	return loop.Mentions("return")+loop.Mentions("goto")+loop.Mentions("throw") > 0 ||
+		loop.Fortran() && namedJump.MatchString(loop.Bare())
+}
+
+var namedJump = regexp.MustCompile(`(?i)\bgo\s+to\b|\b(exit|cycle)[ \t]+\w`)

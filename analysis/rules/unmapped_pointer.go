@@ -2,10 +2,13 @@ package rules
 
 import (
 	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/fix"
 	"omplens/analysis/program"
+	"omplens/outline/ir"
 )
 
-var _ = define(analysis.Rule{Name: "unmapped-pointer", Severity: analysis.Error, Fault: program.UnmappedPointer, Word: unmappedPointer})
+var _ = define(analysis.Rule{Name: "unmapped-pointer", Severity: analysis.Error, Fault: program.UnmappedPointer, Word: unmappedPointer, Mend: mapPointee})
 
 func unmappedPointer(f program.Fault) (analysis.Severity, string) {
 	if f.Cause == program.Dangling {
@@ -15,4 +18,41 @@ func unmappedPointer(f program.Fault) (analysis.Severity, string) {
 		return analysis.Error, "the kernel takes " + f.Name + " for a device address, but it points to host memory; map the data, or pass it through use_device_ptr"
 	}
 	return analysis.Error, "the kernel follows " + f.Name + " into host memory that is not mapped; map the section that it uses"
+}
+
+func mapPointee(text edit.Files, f program.Fault) []analysis.Fix {
+	it := fix.ItemOf(text, f.Transfer)
+	if f.Cause == program.Dangling || it.Directive == nil {
+		return nil
+	}
+	var fixes []analysis.Fix
+	for _, section := range fix.Sections(text, f, it.Place, f.Name) {
+		clause := mapClause(f, section)
+		switch {
+		case it.Enters():
+			return mapMember(text, f)
+		case !it.Explicit() || it.Written.Name != f.Name || it.Has(ir.UseDevice):
+			fixes = append(fixes, fix.Offer(true, "Add "+clause, it.AddClause(it.Directive, clause))...)
+		default:
+			fixes = append(fixes, fix.Offer(true, "Use "+clause+" instead", it.Relist(it.Written, clause))...)
+		}
+	}
+	return fixes
+}
+
+// copiesFor returns the copies that give kernels the host's data, and the host their results.
+func copiesFor(f program.Fault) ir.MapFlags {
+	if f.KernelWrites {
+		return ir.To | ir.From
+	}
+	return ir.To
+}
+
+func mapClause(f program.Fault, section string) string {
+	return "map(" + copiesFor(f).MapType() + ": " + section + ")"
+}
+
+// exitType is the map type that ends a mapping, with a copy if kernels write the data.
+func exitType(f program.Fault) string {
+	return map[bool]string{true: "from", false: "release"}[f.KernelWrites]
 }

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/fix"
 	"omplens/analysis/flow"
 	"omplens/analysis/program"
 	"omplens/outline/ir"
 )
 
-var _ = define(analysis.Rule{Name: "unused-map", Severity: analysis.Warning, Run: unusedMap, Fault: program.UnusedMap, Word: unusedData})
+var _ = define(analysis.Rule{Name: "unused-map", Severity: analysis.Warning, Run: unusedMap, Fault: program.UnusedMap, Word: unusedData, Mend: removeData})
 
 // unusedData is for the data constructs, whose uses may be anywhere in the program.
 func unusedData(f program.Fault) (analysis.Severity, string) {
@@ -27,7 +29,7 @@ func unusedMap(p *analysis.Pass) {
 			if isRemovable(it) && !isUsed(k, it) && !isReachedOtherwise(p, k, it) {
 				name := p.Name(it.Item)
 				p.Report(p.Unit.ItemPlace(k.Target, it.Item), name,
-					fmt.Sprintf("%s is mapped, but the kernel never uses it; remove it from the clause", name))
+					fmt.Sprintf("%s is mapped, but the kernel never uses it; remove it from the clause", name)).Fixes = removeFromKernel(p, k, it)
 			}
 		}
 	}
@@ -99,4 +101,28 @@ func isReachedOtherwise(p *analysis.Pass, k *analysis.Kernel, it *analysis.Item)
 		}
 		return flow.MayAlias(storage, []*flow.Object{host.Unknown})
 	})
+}
+
+func removeData(text edit.Files, f program.Fault) []analysis.Fix {
+	it := fix.ItemOf(text, f.Transfer)
+	edits := it.Remove()
+	for _, exit := range fix.ItemsOf(text, f.Items, func(other fix.Item) bool { return it.Enters() && other.Exits() && other.Item.Name == f.Name }) {
+		// An exit that other data needs does no harm.
+		if exit.Function().Statement == it.Function().Statement {
+			edits = edit.Join(edits, exit.Remove())
+		}
+	}
+	return fix.Offer(true, "Remove "+f.Name+" from the map", edits)
+}
+
+// removeFromKernel is only a suggestion if the region names the item, as another instantiation or build may then use it.
+func removeFromKernel(p *analysis.Pass, k *analysis.Kernel, it *analysis.Item) []analysis.Fix {
+	at := construct(p, k.Target)
+	written, ok := at.Item(it.Range.Pos)
+	if !ok || !at.Found() {
+		return nil
+	}
+	name := analysis.LastName(written.Name)
+	named := slices.ContainsFunc(at.Children, func(s *edit.Statement) bool { return at.With(s).Mentions(name) > 0 })
+	return fix.Offer(!named, "Remove "+written.Name+" from the map", at.RemoveItem(written))
 }

@@ -17,8 +17,8 @@ func (s *selection) analyse(ctx context.Context) {
 			return
 		}
 		var cached bool
-		if j.record, cached = s.w.recall(ctx, j.target, nil); !cached || j.asked() && j.optimiser == nil {
-			j.record = s.w.record(ctx, j.target, nil, j.asked())
+		if j.record, cached = s.w.recall(ctx, j.target, s.buffers); !cached || j.asked() && j.optimiser == nil {
+			j.record = s.w.record(ctx, j.target, s.buffers, j.asked())
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"omplens/analysis"
+	"omplens/device"
 	"omplens/outline/source"
 )
 
@@ -26,10 +27,15 @@ func (r *Report) Incomplete() bool {
 // analysed gives a finding; the error is for a bad path or database, or a
 // cancelled context.
 func (w *Workspace) Check(ctx context.Context, paths []string) (*Report, error) {
+	return w.checkBuffers(ctx, paths, nil)
+}
+
+func (w *Workspace) checkBuffers(ctx context.Context, paths []string, buffers device.Buffers) (*Report, error) {
 	s, err := w.selectFiles(paths)
 	if err != nil {
 		return nil, err
 	}
+	s.buffers = buffers
 	files := s.files()
 	s.addGroups()
 	s.analyse(ctx)
@@ -100,7 +106,7 @@ func (r result) only(wanted func(resolved string) bool) result {
 }
 
 func (s *selection) report(results []result) *Report {
-	disk := s.w.newSnapshot(nil)
+	disk := s.w.newSnapshot(s.buffers)
 	report := &Report{Sources: disk.read}
 	m := newMover(func(resolved string) *source.File { return disk.read(s.names.of(resolved)) })
 	cycles := map[string]bool{}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"omplens/device"
 	"omplens/device/database"
 )
 
@@ -17,6 +18,7 @@ type selection struct {
 	finder
 	jobs    map[string]*job // by the real path of the main file
 	names   spellings
+	buffers device.Buffers // the text of fixes that are being tried
 	partial map[group]bool // it may have units that are not among the jobs
 }
 

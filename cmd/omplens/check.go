@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"io"
 	"slices"
@@ -14,20 +13,34 @@ import (
 
 func checkCommand() *cobra.Command {
 	format := oneOf("text", "json")
+	var fix, diff bool
 	cmd := compiling(&cobra.Command{
-		Use:   "check [PATH...] [--format text|json]",
+		Use:   "check [PATH...] [--format text|json] [--fix | --diff]",
 		Short: "Report the problems in files and folders",
 		Long: `Report the problems in files and folders, by default the working folder.
+
+--fix applies the safe fixes that a second analysis confirms, and reports what
+is left. --diff prints those changes instead, and writes nothing.
 
 The exit status is 0 with no error or warning, 1 with some, and 2 when
 something could not be compiled or analysed, or a .omplens.toml is wrong.`,
 		Example: "  omplens check src -p build\n  omplens check heat.c --arch gfx90a -- -Iinclude -DN=100",
 	}, func(cmd *cobra.Command, options workspace.Options, paths []string) error {
-		report, err := check(cmd.Context(), options, paths)
+		report, err := check(options, paths, func(w *workspace.Workspace, paths []string) (*workspace.Report, error) {
+			switch {
+			case fix:
+				return fixFiles(cmd, w, paths)
+			case diff:
+				return printDiff(cmd.Context(), cmd.OutOrStdout(), w, paths)
+			}
+			return w.Check(cmd.Context(), paths)
+		})
 		cmd.PrintErr(findingsAsText(report.Problems, report.Sources))
 		var unwritten error
 		if format.value == "json" {
 			unwritten = writeJSON(cmd.OutOrStdout(), reportAsJSON(report, err))
+		} else if err == nil && diff {
+			cmd.PrintErr(summary(report))
 		} else if err == nil {
 			_, unwritten = io.WriteString(cmd.OutOrStdout(), findingsAsText(report.Findings, report.Sources)+summary(report))
 		}
@@ -37,11 +50,15 @@ something could not be compiled or analysed, or a .omplens.toml is wrong.`,
 		return verdict(report)
 	})
 	cmd.Flags().Var(format, "format", "how to print the report")
+	cmd.Flags().BoolVar(&fix, "fix", false, "apply the safe fixes")
+	cmd.Flags().BoolVar(&diff, "diff", false, "print the safe fixes as a patch")
+	cmd.MarkFlagsMutuallyExclusive("fix", "diff")
+	cmd.MarkFlagsMutuallyExclusive("format", "diff")
 	return cmd
 }
 
 // check returns an empty report with an error.
-func check(ctx context.Context, options workspace.Options, paths []string) (*workspace.Report, error) {
+func check(options workspace.Options, paths []string, run func(*workspace.Workspace, []string) (*workspace.Report, error)) (*workspace.Report, error) {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -50,7 +67,7 @@ func check(ctx context.Context, options workspace.Options, paths []string) (*wor
 		return &workspace.Report{}, err
 	}
 	defer closeWorkspace(w)
-	report, err := w.Check(ctx, paths)
+	report, err := run(w, paths)
 	if err != nil {
 		return &workspace.Report{}, err
 	}

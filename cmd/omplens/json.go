@@ -23,7 +23,18 @@ type (
 		EndColumn int           `json:"endColumn"`
 		Message   string        `json:"message"`
 		Related   []jsonRelated `json:"related"`
-		Fixes     [0]struct{}   `json:"fixes"`
+		Fixes     []jsonFix     `json:"fixes"`
+	}
+	jsonFix struct {
+		Title string     `json:"title"`
+		Safe  bool       `json:"safe"`
+		Edits []jsonEdit `json:"edits"`
+	}
+	jsonEdit struct {
+		place
+		EndLine   int    `json:"endLine"`
+		EndColumn int    `json:"endColumn"`
+		Text      string `json:"text"`
 	}
 	jsonRelated struct {
 		place
@@ -60,6 +71,12 @@ func reportAsJSON(report *workspace.Report, err error) jsonReport {
 			place: placeOf(report.Sources, f.Range.Pos), EndLine: end.Line, EndColumn: end.Column,
 			Related: convert(f.Related, func(r analysis.Related) jsonRelated {
 				return jsonRelated{placeOf(report.Sources, r.Range.Pos), r.Message}
+			}),
+			Fixes: convert(f.Fixes, func(fix analysis.Fix) jsonFix {
+				return jsonFix{fix.Title, fix.Safe, convert(fix.Edits, func(e analysis.Edit) jsonEdit {
+					end := placeOf(report.Sources, e.Range.End())
+					return jsonEdit{placeOf(report.Sources, e.Range.Pos), end.Line, end.Column, e.Text}
+				})}
 			}),
 		}
 	})}

@@ -25,7 +25,7 @@ func findingsAsText(findings []analysis.Finding, sources source.Reader) string {
 		for _, r := range f.Related {
 			entry(r.Range, "note: "+r.Message)
 		}
-		text.WriteString("\n")
+		text.WriteString(fixHint(f) + "\n")
 	}
 	return text.String()
 }

@@ -1,0 +1,57 @@
+package fix
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"omplens/analysis/edit"
+)
+
+// updateForms give the operator of a statement without blanks, in which @ is the variable.
+// An empty operator stands for the form's first group.
+var updateForms = []struct {
+	form     *regexp.Regexp
+	operator string
+}{
+	{regexp.MustCompile(`^(@[-+]=[^@]+|@\+\+|\+\+@|@--|--@|@=@[-+][^@?]+|@=[^@?]+\+@)$`), "+"},
+	{regexp.MustCompile(`^@([*&|^])=[^@]+$`), ""},
+	{regexp.MustCompile(`^@=@(&&|\|\||\.and\.|\.or\.|[&|^])[^@?]+$`), ""},
+	{regexp.MustCompile(`^@=@(\*)(?:[^-+@?()]|\([^@]*\))+$`), ""},
+	{regexp.MustCompile(`^@=(?:std::)?[fda]?(max|min)[f1]?\((?:@,[^@]+|[^@]+,@)\)$`), ""},
+	{regexp.MustCompile(`^@=(iand|ior|ieor)\(@,[^@]+\)$`), ""},
+	{regexp.MustCompile(`^(if\(([^@]+>=?@|@<=?[^@]+)\)(\{|then)?@=[^@]+|@=\(?([^@]+>=?@|@<=?[^@]+)\)?\?[^@]+:@|@=\(?(@>=?[^@]+|[^@]+<=?@)\)?\?@:[^@]+)$`), "max"},
+	{regexp.MustCompile(`^(if\(([^@]+<=?@|@>=?[^@]+)\)(\{|then)?@=[^@]+|@=\(?([^@]+<=?@|@>=?[^@]+)\)?\?[^@]+:@|@=\(?(@<=?[^@]+|[^@]+>=?@)\)?\?@:[^@]+)$`), "min"},
+}
+
+// guard matches the condition of a Fortran if statement that does not use the variable.
+var guard = regexp.MustCompile(`^if\([^@]*\)@`)
+
+// Reduction returns the operator with which the statement, or the if statement that it is all of, updates a variable, or "".
+func (p Place) Reduction(name string) string {
+	for s := p.Statement; s != nil && s.Kind != edit.Loop && len(s.Children) <= 1; s = s.Parent {
+		code, _ := p.rename(p.With(s).Bare(), func(other string) (string, bool) {
+			return map[bool]string{true: "@", false: strings.ToLower(other)}[p.same(other, name)], true
+		})
+		code = guard.ReplaceAllString(strings.ToLower(strings.TrimRight(strings.Join(strings.Fields(code), ""), ";")), "@")
+		if strings.Count(code, ";") > 1 {
+			return ""
+		}
+		for _, u := range updateForms {
+			if m := u.form.FindStringSubmatch(code); m != nil {
+				return cmp.Or(u.operator, m[1])
+			}
+		}
+	}
+	return ""
+}
+
+var compound = regexp.MustCompile(`^[^=]+([-+*/&|^]=[^=]+|\+\+;|--;)$|^(\+\+|--)[^=]+$`)
+
+// IsAtomicUpdate reports whether the statement has a form that an atomic construct accepts.
+func (p Place) IsAtomicUpdate() bool {
+	code := strings.Join(strings.Fields(p.Bare()), "")
+	left, right, _ := strings.Cut(code, "=")
+	terms := split(right, "+-")
+	return compound.MatchString(code) || len(terms) == 2 && terms[0] == left
+}

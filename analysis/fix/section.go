@@ -1,0 +1,131 @@
+package fix
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"omplens/analysis/edit"
+	"omplens/analysis/effect"
+	"omplens/analysis/program"
+	"omplens/outline/ir"
+)
+
+// Sections returns the ways to list all that kernels need of a fault's data, under
+// a name and at a construct. They come from its other maps, its allocation,
+// the construct's loops, and the maps of data of the same length.
+func Sections(text edit.Files, f program.Fault, at Place, name string) []string {
+	if !at.Found() {
+		return nil
+	}
+	if at.Fortran() {
+		return []string{name}
+	}
+	var sections []string
+	borrow := func(transfers []*program.Transfer, test func(Item) bool) {
+		for _, it := range ItemsOf(text, transfers, test) {
+			if section, ok := it.sectionAt(at, name); ok {
+				sections = append(sections, name+section)
+			}
+		}
+	}
+	if f.Kind != program.SectionBounds && f.Kind != program.SectionOverlap {
+		borrow(f.Items, func(it Item) bool { return it.Item.Name == name || it.Allocates > 0 })
+	}
+	if count, ok := allocated(text, f, at, name); ok {
+		sections = append(sections, name+"[0:"+count+"]")
+	}
+	if section, ok := at.Bounds(name); ok {
+		sections = append(sections, name+section)
+	}
+	borrow(f.Alike, func(it Item) bool { return Owner(it.Item.Name) == Owner(name) && it.startsAtZero() })
+	return distinct(sections)
+}
+
+func (it Item) startsAtZero() bool {
+	return it.Explicit() && len(it.Written.Subscripts) == 1 && slices.Contains([]string{"", "0"}, it.Written.Subscripts[0].Lower.Text)
+}
+
+var (
+	allocation = regexp.MustCompile(`^(?:std::)?(?:(malloc|calloc|aligned_alloc)\s*\(|new\s+[\w:<>\s*]+\[)`)
+	sizeOf     = regexp.MustCompile(`sizeof\s*(\([^()]*\)|\*?\s*[\w.>-]+(\[0\])?)`)
+	cast       = regexp.MustCompile(`\((std::)?(size_t|int|long|unsigned)\)`)
+)
+
+// Elements turns a count of bytes, such as n * sizeof(double), into one of elements.
+func Elements(bytes string) (string, bool) {
+	if len(sizeOf.FindAllString(bytes, -1)) != 1 {
+		return "", false
+	}
+	var a algebra
+	return a.format(a.parse(cast.ReplaceAllString(sizeOf.ReplaceAllString(bytes, "1"), ""))), true
+}
+
+// allocated returns how many elements the data's allocation asks for, as that is called at a place.
+func allocated(text edit.Files, f program.Fault, at Place, name string) (string, bool) {
+	origin := At(text, f.Origin)
+	if !origin.Found() {
+		return "", false
+	}
+	call := origin.Text[origin.Offset(f.Origin.Line, f.Origin.Column):]
+	m := allocation.FindStringSubmatch(call)
+	if m == nil {
+		return "", false
+	}
+	count, ok := inside(call[len(m[0])-1:]), true
+	switch arguments := list(count); m[1] {
+	case "calloc":
+		count, ok = Elements("(" + strings.Join(arguments, ") * (") + ")")
+	case "malloc", "aligned_alloc":
+		count, ok = Elements(arguments[len(arguments)-1])
+	}
+	if !ok || origin.Function().Found() && !at.startsAlike(Item{Transfer: f.Transfer, Place: origin}, name) {
+		return "", false
+	}
+	if translated, ok := Translate(count, origin, at); ok || Owner(name) == "" || !origin.Function().Found() {
+		return translated, ok
+	}
+	// A record usually keeps the lengths of its arrays.
+	code := origin.Function().Bare()
+	return origin.rename(count, func(local string) (string, bool) {
+		if kept := regexp.MustCompile(`(?:\.|->)(\w+)\s*=\s*` + local + `\s*[;,}]`).FindStringSubmatch(code); kept != nil {
+			return Owner(name) + kept[1], true
+		}
+		if strings.Contains(count, local+"->") || strings.Contains(count, local+".") {
+			return strings.TrimRight(Owner(name), ".->"), true
+		}
+		return local, origin.declaration(local) == nil
+	})
+}
+
+// Resize returns the item with more elements at each end, or fewer.
+func (it Item) Resize(below, beyond int64) (string, bool) {
+	if !it.Explicit() || len(it.Written.Subscripts) != 1 || below == 0 && beyond == 0 {
+		return "", false
+	}
+	s := it.Written.Subscripts[0]
+	if s.Extent.Text == "" || s.Lower.Text == "" && below > 0 {
+		return "", false
+	}
+	open, end := "(", ")"
+	if !it.Fortran() {
+		open, end, beyond = "[", "]", beyond+below
+	}
+	return it.Written.Name + open + plus(s.Lower.Text, -below) + ":" + plus(s.Extent.Text, beyond) + end, true
+}
+
+// Respell replaces the item, and each other item of the data that is written alike, as an exit is like its enter.
+func (it Item) Respell(text edit.Files, all []*program.Transfer, spelling string) []edit.Edit {
+	if !it.Explicit() || strings.ReplaceAll(spelling, " ", "") == strings.ReplaceAll(it.Written.Text, " ", "") {
+		return nil
+	}
+	edits := it.Replace(it.Written.Range, spelling)
+	for _, twin := range ItemsOf(text, all, func(other Item) bool {
+		return other.Explicit() && other.Written.Range != it.Written.Range && other.Written.Text == it.Written.Text && other.Construct.Kind != effect.Update
+	}) {
+		if section, ok := Translate(strings.TrimPrefix(spelling, it.Written.Name), it.Place, twin.Place); ok && (twin.Exits() || twin.Has(ir.From)) {
+			edits = edit.Join(edits, twin.Replace(twin.Written.Range, twin.Written.Name+section))
+		}
+	}
+	return edits
+}

@@ -1,0 +1,161 @@
+package fix
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/effect"
+	"omplens/analysis/program"
+	"omplens/outline/ir"
+)
+
+// Translate returns what an expression at one place is called at another: in the
+// same function, in one that calls it or is called by it, or anywhere if it has no locals.
+func Translate(text string, from, to Place) (string, bool) {
+	if !from.Found() || !to.Found() {
+		return "", false
+	}
+	here, there := from.Function(), to.Function()
+	if !here.Found() || !there.Found() {
+		return "", false
+	}
+	return from.rename(text, func(name string) (string, bool) {
+		declared := from.declaration(name)
+		if here.Statement == there.Statement || declared == nil {
+			return name, declared == to.declaration(name)
+		}
+		if _, parameters := here.signature(); slices.Contains(parameters, name) {
+			if arguments := there.arguments(here, to); len(arguments) == len(parameters) {
+				argument := arguments[slices.Index(parameters, name)]
+				return argument, simple.MatchString(argument)
+			}
+		}
+		arguments := here.arguments(there, from)
+		_, parameters := there.signature()
+		if i := slices.Index(arguments, name); i >= 0 && len(arguments) == len(parameters) {
+			return parameters[i], true
+		}
+		return name, false
+	})
+}
+
+// simple matches what can stand in an expression without parentheses, and be evaluated twice.
+var simple = regexp.MustCompile(`^(\w|\.|->|%)+(\.(size|data)\(\))?$`)
+
+// arguments returns those with which function p calls another, preferring a call
+// at near. Where the calls differ, the argument is "".
+func (p Place) arguments(callee, near Place) []string {
+	name, _ := callee.signature()
+	if name == "" {
+		return nil
+	}
+	call := regexp.MustCompile(`\b` + name + `\s*\(`)
+	code := near.Bare()
+	if !call.MatchString(code) {
+		code = p.Bare()
+	}
+	var agreed []string
+	for _, at := range call.FindAllStringIndex(code, -1) {
+		arguments := list(inside(code[at[1]-1:]))
+		if agreed == nil {
+			agreed = arguments
+		}
+		for i := range agreed {
+			if i >= len(arguments) || arguments[i] != agreed[i] {
+				agreed[i] = ""
+			}
+		}
+	}
+	return agreed
+}
+
+// Owner returns what precedes the last member of a name, such as "A->".
+func Owner(name string) string { return strings.TrimSuffix(name, analysis.LastName(name)) }
+
+// section returns the item's trailing subscripts.
+func (it Item) section() string {
+	if !it.Explicit() || len(it.Written.Subscripts) == 0 {
+		return ""
+	}
+	text, bracket := it.Written.Text, map[bool]string{false: "[", true: "("}[it.Fortran()]
+	last := strings.LastIndex(text[:min(len(text), len(it.Written.Name)+strings.Count(text, " "))], analysis.LastName(it.Written.Name))
+	if i := strings.Index(text[max(last, 0):], bracket); i >= 0 {
+		return text[max(last, 0)+i:]
+	}
+	return ""
+}
+
+// sectionAt returns the item's subscripts as they would be written after a name at another place.
+func (it Item) sectionAt(to Place, name string) (string, bool) {
+	section, owner := it.section(), Owner(it.Item.Name)
+	if section == "" || !to.Found() {
+		return "", false
+	}
+	if text, ok := Translate(section, it.Place, to); ok && Owner(name) == owner {
+		return text, true
+	}
+	// The bounds of a member may be members too.
+	const mark = "\x00."
+	if owner != "" {
+		section = strings.ReplaceAll(section, owner, mark)
+	}
+	text, ok := Translate(section, it.Place, to)
+	return strings.ReplaceAll(text, mark, Owner(name)), ok
+}
+
+// Spellings returns the ways to list a fault's data in a clause at a place, the best
+// first. name is what the data is called there, if that is known.
+func Spellings(text edit.Files, f program.Fault, at Place, name string) []string {
+	items := ItemsOf(text, f.Items, func(it Item) bool { return it.section() != "" || it.Item.Capture != ir.ByPointer })
+	slices.SortStableFunc(items, func(a, b Item) int { return min(b.Allocates, 1) - min(a.Allocates, 1) })
+	var named, others []string
+	for _, it := range items {
+		isMember := slices.ContainsFunc(it.Item.Members, func(m effect.Member) bool { return analysis.LastName(m.Name) == analysis.LastName(name) })
+		isOne := it.section() == "" || strings.HasSuffix(it.section(), ":1]")
+		if name != "" && (at.Fortran() || isMember && isOne) {
+			named = append(named, name)
+		}
+		if section, ok := it.sectionAt(at, name); ok && name != "" && !isMember && !at.Fortran() && at.startsAlike(it, name) {
+			named = append(named, name+section)
+		}
+		if spelling, ok := Translate(it.Spelling(), it.Place, at); ok && at.knows(it, spelling) {
+			if at.same(upTo(spelling, "[("), name) && (it.section() != "" || it.Function().Statement == at.Function().Statement || at.declaration(name) == nil) {
+				named = append(named, spelling)
+			} else if it.section() != "" || at.Fortran() || it.Function().Statement == at.Function().Statement {
+				others = append(others, spelling)
+			}
+		}
+	}
+	if section, ok := at.Bounds(name); ok {
+		named = append(named, name+section)
+	}
+	return distinct(append(named, others...))
+}
+
+// startsAlike reports whether a name at p may be taken to point where the item's does, and not further into the data.
+func (p Place) startsAlike(it Item, name string) bool {
+	declared := p.declaration(name)
+	if declared == nil || declared == p.Function().Statement || declared == it.declaration(it.Item.Name) {
+		return true
+	}
+	return !regexp.MustCompile(`\b` + name + `\s*=[^,;]*[+&]`).MatchString(p.With(declared).Bare())
+}
+
+// knows reports whether p can see what an item starts from. A member or a global must be mentioned, or be of the same class.
+func (p Place) knows(it Item, spelling string) bool {
+	base := word.FindString(spelling)
+	return p.Function().Mentions(base) > 0 || p.Function().Parent == it.Function().Parent
+}
+
+func distinct(texts []string) []string {
+	var kept []string
+	for _, text := range texts {
+		if !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,124 @@
+package fix
+
+import (
+	"regexp"
+	"slices"
+
+	"omplens/analysis"
+	"omplens/analysis/edit"
+	"omplens/analysis/program"
+	"omplens/outline/directive"
+)
+
+// Passes reports whether a way leads through the statement.
+func (p Place) Passes(way []program.Step) bool {
+	return slices.ContainsFunc(way, func(step program.Step) bool {
+		r := p.Statement.Range
+		return step.At.File == r.File && r.Line <= step.At.Line && step.At.Line <= r.EndLine
+	})
+}
+
+// Hoist returns the outermost loop or construct around p that a way does not lead
+// through, or else p's own statement. A directive next to it runs once, not for each element.
+func (p Place) Hoist(way []program.Step) Place {
+	function, best := p.Function().Statement, p.Statement
+	for s := p.Statement; s != nil && s != function && !p.With(s).Passes(way); s = s.Parent {
+		if s.Kind == edit.Construct && s.Directive.Name == "target data" && s != p.Statement {
+			break
+		}
+		if s.Kind == edit.Loop || s.Kind == edit.Construct || s.Kind == edit.Simple {
+			best = s
+		}
+	}
+	return p.With(best)
+}
+
+// InKernel reports whether p is in the body of a target construct.
+func (p Place) InKernel() bool {
+	for s := p.Parent; s != nil; s = s.Parent {
+		if s.Kind == edit.Construct && s.Directive.Has("target") {
+			return true
+		}
+	}
+	return false
+}
+
+// Leaves matches a statement after which the next is not run.
+var Leaves = regexp.MustCompile(`(?i)^(return|stop|break|continue;|goto|exit|cycle)\b`)
+
+// stop is a place where the host could run a directive, and the data's name there, if that is known.
+type stop struct {
+	Place
+	name string
+}
+
+// stops returns the host's statements on one way that another does not lead through, outermost first.
+func stops(text edit.Files, way, other []program.Step) []stop {
+	var found []stop
+	var inner stop
+	for i, step := range way {
+		here := stop{At(text, step.At.Pos), step.Name}
+		if !here.Found() || !here.Function().Found() || here.Statement == here.Function().Statement || here.Kind == edit.Block {
+			continue
+		}
+		if i > 0 && inner.name != "" {
+			if name, ok := Translate(inner.name, inner.Place, here.Place); ok && here.Function().Mentions(word.FindString(name)) > 0 {
+				here.name = name
+			}
+		}
+		if inner = here; here.Statement.Directive != nil && here.Statement.Directive.Has("target") {
+			found = nil // all so far is the kernel's
+		}
+		if here.Place = here.Hoist(other); !here.InKernel() && !here.Passes(other) {
+			found = append(found, here)
+		}
+	}
+	slices.Reverse(found)
+	return found
+}
+
+// mostUpdates limits the alternatives that are offered at each end.
+const mostUpdates = 2
+
+// UpdateAfterWrite returns the fixes that copy a fault's data, "to" or "from" the device, once it has been written.
+func UpdateAfterWrite(text edit.Files, f program.Fault, direction string) []analysis.Fix {
+	places := slices.DeleteFunc(stops(text, f.Write, f.Use), func(s stop) bool { return Leaves.MatchString(s.Code()) || s.isDeferred() })
+	return updates(text, f, places, direction, " after it is written", (*edit.File).After)
+}
+
+// UpdateBeforeUse returns the fixes that copy a fault's data just before it is read.
+func UpdateBeforeUse(text edit.Files, f program.Fault, direction string) []analysis.Fix {
+	return updates(text, f, stops(text, f.Use, f.Write), direction, " before it is read", (*edit.File).Before)
+}
+
+func (p Place) isDeferred() bool {
+	d := p.Statement.Directive
+	return d != nil && slices.ContainsFunc(d.Clauses, func(c directive.Clause) bool { return c.Name == "nowait" })
+}
+
+func updates(text edit.Files, f program.Fault, places []stop, direction, when string, insert func(*edit.File, *edit.Statement, ...string) []edit.Edit) []analysis.Fix {
+	var fixes []analysis.Fix
+	for _, at := range places {
+		spellings := Spellings(text, f, at.Place, at.name)
+		for _, spelling := range spellings[:min(len(spellings), mostUpdates)] {
+			update := "target update " + direction + "(" + spelling + ")"
+			fixes = append(fixes, Offer(true, "Add "+update+when, insert(at.File, at.Statement, onDevice(text, f, at.Place, update)))...)
+		}
+	}
+	return fixes[:min(len(fixes), mostUpdates+1)]
+}
+
+// onDevice adds to a directive the device clause of the fault's construct.
+func onDevice(text edit.Files, f program.Fault, at Place, directive string) string {
+	if it := ItemOf(text, f.Transfer); it.Directive != nil {
+		for _, c := range it.Directive.Clauses {
+			if c.Name != "device" {
+				continue
+			}
+			if number, ok := Translate(c.Argument, it.Place, at); ok {
+				return directive + " device(" + number + ")"
+			}
+		}
+	}
+	return directive
+}
