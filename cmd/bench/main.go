@@ -65,6 +65,7 @@ func (b *bench) report(ctx context.Context, files []string) error {
 	fmt.Printf("Medians of %d edits on %d cores, in ms.\n\n", b.edits, runtime.NumCPU())
 	fmt.Printf(row, "file", "lines", "open", "edit", "(least-most)", "baseline", "ratio")
 	var failures []error
+	var requestRows string
 	for _, file := range files {
 		m, err := b.measure(ctx, file)
 		if err != nil {
@@ -75,7 +76,11 @@ func (b *bench) report(ctx context.Context, files []string) error {
 		fmt.Printf(row, filepath.Base(file), m.lines, ms(m.open), ms(edit),
 			fmt.Sprintf("(%s-%s)", ms(slices.Min(m.edits)), ms(slices.Max(m.edits))),
 			ms(baseline), fmt.Sprintf("%.1fx", baseline.Seconds()/edit.Seconds()))
+		requestRows += m.requestRow(filepath.Base(file))
 	}
+	fmt.Printf("\n95th percentiles of %d requests each, at rest / right after an edit, in ms.\n\n", b.edits*rounds)
+	fmt.Printf(requestRow, "file", "hover", "hints", "lenses", "actions")
+	fmt.Print(requestRows)
 	return errors.Join(failures...)
 }
 

@@ -33,6 +33,7 @@ type measurement struct {
 	lines            int
 	open             time.Duration
 	edits, baselines []time.Duration
+	idle, busy       latencies // at rest, and right after an edit
 }
 
 // measure takes turns between the baseline and an edit, so that a change in the
@@ -80,7 +81,8 @@ func (b *bench) measure(ctx context.Context, path string) (m measurement, err er
 		}
 		m.baselines, m.edits = append(m.baselines, baseline), append(m.edits, edit)
 	}
-	return m, nil
+	err = b.timeRequests(ctx, client, l, file, &m)
+	return m, err
 }
 
 func (b *bench) baseline(ctx context.Context, l language, path string) (time.Duration, error) {

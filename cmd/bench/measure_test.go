@@ -20,7 +20,7 @@ func TestMeasuresEachLanguage(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
-			if m, err := b.measure(t.Context(), file); err != nil || len(m.edits) != 1 || len(m.baselines) != 1 {
+			if m, err := b.measure(t.Context(), file); err != nil || len(m.edits) != 1 || len(m.baselines) != 1 || len(m.busy["hover"]) != rounds {
 				t.Errorf("measured %+v: %v", m, err)
 			}
 		})
@@ -30,5 +30,15 @@ func TestMeasuresEachLanguage(t *testing.T) {
 func TestMedian(t *testing.T) {
 	if odd, even := median([]time.Duration{9, 1, 4}), median([]time.Duration{9, 1, 4, 6}); odd != 4 || even != 5 {
 		t.Errorf("got %d and %d, want 4 and 5", odd, even)
+	}
+}
+
+func TestPercentile(t *testing.T) {
+	var times []time.Duration
+	for n := range time.Duration(40) {
+		times = append(times, 40-n)
+	}
+	if many, one := percentile95(times), percentile95(times[:1]); many != 38 || one != 40 {
+		t.Errorf("got %d and %d, want 38 and 40", many, one)
 	}
 }
