@@ -76,12 +76,7 @@ func (s *server) fixAll(q query) []protocol.CodeAction {
 	all := analysis.Fix{Title: "Apply omplens's safe fixes"}
 	for _, f := range q.Findings() {
 		if i := slices.IndexFunc(f.Fixes, isSafe); i >= 0 {
-			fresh := slices.DeleteFunc(f.Fixes[i].Edits, func(e analysis.Edit) bool { return slices.Contains(all.Edits, e) })
-			if !slices.ContainsFunc(fresh, func(e analysis.Edit) bool {
-				return slices.ContainsFunc(all.Edits, func(o analysis.Edit) bool { return o.Range.Contains(e.Range.Pos) || e.Range.Contains(o.Range.Pos) })
-			}) {
-				all.Edits = append(all.Edits, fresh...)
-			}
+			all.Absorb(f.Fixes[i])
 		}
 	}
 	if len(all.Edits) == 0 {

@@ -139,7 +139,8 @@ func (s *Session) follow(x *index) {
 
 		if units, ready := linkable(members); ready {
 			partial = partial || len(units) < len(members)
-			if partial != wasPartial || !slices.EqualFunc(units, analysed, sameEffects) {
+			// Fixes are made for a text, which can change while its effects do not.
+			if partial != wasPartial || found.hasFix() && !slices.Equal(units, analysed) || !slices.EqualFunc(units, analysed, sameEffects) {
 				found = s.w.checkProgram(ctx, units, partial)
 			}
 			s.mu.Lock()

@@ -84,7 +84,10 @@ func (v *View) signatures(wanted func(directive source.Range) bool) []analysis.S
 	}
 	var found []analysis.Signature
 	seen := map[identity][]analysis.Parameter{}
-	transfers := v.Transfers()
+	transfers := map[source.Pos][]analysis.Transfer{}
+	for _, t := range v.Transfers() {
+		transfers[t.Directive.Pos] = append(transfers[t.Directive.Pos], t)
+	}
 	for _, r := range v.kernels {
 		for _, s := range r.signatures {
 			end := source.At(source.Pos{File: s.Range.File, Line: s.EndLine, Column: 1})
@@ -99,7 +102,7 @@ func (v *View) signatures(wanted func(directive source.Range) bool) []analysis.S
 			id := identity{s.Range.Pos, s.Name}
 			if before, met := seen[id]; !met || !slices.Equal(before, s.Parameters) {
 				seen[id] = s.Parameters
-				found = append(found, s.With(transfers))
+				found = append(found, s.With(transfers[s.Range.Pos]))
 			}
 		}
 	}
