@@ -17,6 +17,7 @@ export interface Page {
 }
 
 export function render({ life, outdated, stylesheet, cspSource }: Page): string {
+  const steps = life.events.map((event, i) => (looksLike(event, life.events[i - 1]) ? "" : step(event, i)));
   return `<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -28,9 +29,18 @@ export function render({ life, outdated, stylesheet, cspSource }: Page): string 
 <h1>The life of <code>${escape(life.name)}</code></h1>
 ${outdated ? '<p class="outdated">The file has changed since this was drawn.</p>' : ""}
 <div class="lanes" aria-hidden="true"><span>Host</span><span>Device</span></div>
-<ol>${life.events.map(step).join("\n")}</ol>
+<ol>${steps.join("\n")}</ol>
 </body>
 </html>`;
+}
+
+/** A stencil reads its data several times on one line, which is one step to the eye. */
+function looksLike({ label, location }: LifeEvent, other?: LifeEvent): boolean {
+  return (
+    label === other?.label &&
+    location.uri === other.location.uri &&
+    location.range.start.line === other.location.range.start.line
+  );
 }
 
 const spokenSides = { host: "host", device: "device", toDevice: "host to device", toHost: "device to host" };

@@ -19,6 +19,8 @@ export function placeOf(document: vscode.TextDocument, { line, character }: vsco
   return { textDocument: { uri: document.uri.toString() }, position: { line, character } };
 }
 
+const stopped = "The server has stopped. See its log, then run omplens: Restart Server.";
+
 export class Server {
   readonly log = vscode.window.createOutputChannel("omplens");
   private readonly changed = new vscode.EventEmitter<void>();
@@ -40,12 +42,12 @@ export class Server {
     return this.statuses.get(uri.toString()) ?? { state: "busy" };
   }
 
-  async request<P, R>(type: RequestType<P, R, void>, params: P, token?: vscode.CancellationToken): Promise<R> {
+  async request<P, R>(type: RequestType<P, R, void>, params: P): Promise<R> {
     await this.turn;
     if (!this.client || this.failure) {
       throw new Error(this.failure);
     }
-    return this.client.sendRequest(type, params, token);
+    return this.client.sendRequest(type, params);
   }
 
   restart(): Promise<void> {
@@ -82,7 +84,7 @@ export class Server {
     // The client itself restarts a server that dies, a few times.
     client.onDidChangeState(({ newState }) => {
       if (this.client === client && newState !== State.Running) {
-        this.reset(newState === State.Stopped ? "The server has stopped. See its log, then run omplens: Restart Server." : undefined);
+        this.reset(newState === State.Stopped ? stopped : undefined);
       }
     });
     this.client = client;

@@ -21,7 +21,8 @@ export function showStatus(server: Server): vscode.Disposable {
       return;
     }
     const { state, message } = server.statusOf(document.uri);
-    item.text = `$(${looks[state].icon}) omplens: ${state}`;
+    const inPart = state === "analysed" && message;
+    item.text = inPart ? "$(warning) omplens: analysed in part" : `$(${looks[state].icon}) omplens: ${state}`;
     item.tooltip = message || looks[state].tooltip;
     item.backgroundColor = state === "failed" ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
     item.show();
