@@ -14,10 +14,37 @@ tasks:
     silent: true
     cmd: .ci/packages {{.CLANG}} flang-22 lld-22 liboffload-22-dev clang-19 clang-tools-19 llvm-19 cmake make procps
 
+  setup:editors:
+    desc: Install the editors and the browser that the tests need
+    run: once
+    silent: true
+    cmds:
+      - for: [nvim, lua-language-server, code-server]
+        cmd: .ci/tool {{.ITEM}} >/dev/null
+      - .ci/packages chromium fonts-dejavu-core
+
+  setup:npm:
+    internal: true
+    run: once
+    status:
+      - cmp -s editors/vscode/package-lock.json editors/vscode/node_modules/.installed
+    cmds:
+      - .ci/npm ci
+      - cp editors/vscode/package-lock.json editors/vscode/node_modules/.installed
+
   build:
     desc: Build bin/omplens
     run: once
     cmd: CGO_ENABLED=0 go build -trimpath -o bin/omplens ./cmd/omplens
+
+  vsix:
+    desc: Build bin/omplens.vsix, the VS Code extension with the server inside
+    run: once
+    deps: [build, setup:npm]
+    cmds:
+      - .ci/npm run bundle
+      - cp bin/omplens LICENSE editors/vscode/dist/
+      - .ci/npm run package -- --target {{OS}}-{{ARCH | replace "amd64" "x64"}} --out ../../bin/omplens.vsix
 
   demo:
     desc: Build, install clang if it is missing, and check an example
@@ -32,7 +59,14 @@ tasks:
 
   lint:
     desc: Run the linters
-    cmd: '"$(.ci/tool golangci-lint)" run'
+    cmds:
+      - '"$(.ci/tool golangci-lint)" run'
+      - task: lint:vscode
+
+  lint:vscode:
+    desc: Type-check and lint the VS Code extension
+    deps: [setup:npm]
+    cmd: .ci/npm run lint
 
   test:
     desc: Install what is missing, lint, and run all the tests
@@ -40,9 +74,19 @@ tasks:
       RAPID_SEED: 1 # the property tests'; plain `go test` draws a new one
     cmds:
       - task: setup
+      - task: setup:editors
       - task: lint
       # Go's test cache does not notice a new compiler.
       - go test -count=1 -timeout=30m ./...
+      - task: test:vscode
+
+  test:vscode:
+    desc: Test the packaged VS Code extension in code-server and Chromium
+    cmds:
+      - task: setup
+      - task: setup:editors
+      - task: vsix
+      - .ci/npm test -- "$(.ci/tool code-server)" ../../bin/omplens.vsix ../../bin/screenshots
 
   bench:
     desc: Time an edit's diagnostics beside the compiler's remarks (./task bench -- [FILE...] [-- FLAGS...])
