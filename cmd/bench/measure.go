@@ -108,6 +108,10 @@ func (b *bench) serve(ctx context.Context, l language) (*lsptest.Client, error) 
 		return nil, err
 	}
 	params := &protocol.InitializeParams{}
+	// As VS Code and Neovim do, it asks for a refactoring's edits only when one is chosen.
+	actions := &protocol.CodeActionClientCapabilities{DataSupport: new(true)}
+	actions.ResolveSupport.Properties = []string{"edit"}
+	params.Capabilities.TextDocument = &protocol.TextDocumentClientCapabilities{CodeAction: actions}
 	if b.project != "" {
 		params.WorkspaceFolders = protocol.NewNullable([]protocol.WorkspaceFolder{{URI: uri.File(b.project)}})
 		params.Capabilities.Window = &protocol.WindowClientCapabilities{WorkDoneProgress: new(true)}
