@@ -26,11 +26,19 @@ func (f *Fix) Absorb(other Fix) bool {
 	}
 	for _, a := range other.Edits {
 		if slices.ContainsFunc(f.Edits, func(b Edit) bool {
-			return a.Range.File == b.Range.File && a.Range.Line <= b.Range.EndLine && b.Range.Line <= a.Range.EndLine
+			return a.Range.File == b.Range.File && a.Range.Line <= lastLine(b) && b.Range.Line <= lastLine(a)
 		}) {
 			return false
 		}
 	}
 	f.Edits = append(f.Edits, other.Edits...)
 	return true
+}
+
+// lastLine leaves out the line before whose start an edit ends.
+func lastLine(e Edit) int {
+	if e.Range.EndColumn == 1 {
+		return max(e.Range.Line, e.Range.EndLine-1)
+	}
+	return e.Range.EndLine
 }

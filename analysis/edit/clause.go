@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -103,9 +104,17 @@ func (f *File) RemoveItem(it Item) []Edit {
 
 func (f *File) erase(start, end int) []Edit { return f.Replace(f.Range(start, end), "") }
 
+// spacing matches blanks and the marks of a continuation.
+var spacing = regexp.MustCompile(`(?i)[!c*]\$omp.?|[\s&\\()]`)
+
+// hasComment reports whether a comment would be lost with a clause.
+func (f *File) hasComment(c *directive.Clause) bool {
+	return len(spacing.ReplaceAllString(f.cut(c.Range), "")) > len(spacing.ReplaceAllString(c.Name+c.Argument, ""))
+}
+
 // RemoveClause takes a clause out of a directive, with its line if nothing else is on it.
 func (f *File) RemoveClause(d *directive.Directive, c *directive.Clause) []Edit {
-	if d.Conditional {
+	if d.Conditional || f.hasComment(c) {
 		return nil
 	}
 	previous := d.NameRange
@@ -152,7 +161,7 @@ func (f *File) Retype(it Item, mapType string) []Edit {
 
 // Relist takes an item out of its clause, and gives the directive another clause for it.
 func (f *File) Relist(it Item, clause string) []Edit {
-	if len(it.Clause.Items) == 1 {
+	if len(it.Clause.Items) == 1 && !f.hasComment(it.Clause) {
 		return f.Replace(it.Clause.Range, f.cased(it.Range.Line, clause))
 	}
 	return Join(f.RemoveItem(it), f.Replace(source.At(it.Clause.Range.End()), " "+f.cased(it.Range.Line, clause)))

@@ -153,9 +153,19 @@ func (f *File) AtEnd(block *Statement, directives ...string) []Edit {
 	return f.After(block.Children[len(block.Children)-1], directives...)
 }
 
-// Declare inserts a line of code before a statement that is in a block.
-func (f *File) Declare(s *Statement, code string) []Edit {
-	return f.above(s, []string{f.codeIndent(s) + code})
+// Surround inserts lines of C or C++ before and after a statement that is in a block.
+func (f *File) Surround(s *Statement, before, after []string) []Edit {
+	indented := func(code []string) (lines []string) {
+		for _, line := range code {
+			if text, isDirective := strings.CutPrefix(line, "#pragma omp "); isDirective {
+				lines = append(lines, f.lines(s, []string{text})...)
+			} else {
+				lines = append(lines, f.codeIndent(s)+line)
+			}
+		}
+		return lines
+	}
+	return append(f.above(s, indented(before)), f.below(s, indented(after))...)
 }
 
 // Wrap makes a run of statements in one block the body of a new construct, such as "target data" with "map(a)".
@@ -186,6 +196,9 @@ func outermost(s *Statement) *Statement {
 func (f *File) codeIndent(s *Statement) string {
 	for s.Kind == Construct && len(s.Children) > 0 {
 		s = s.Children[0]
+	}
+	if i := slices.IndexFunc(s.Parent.Children, func(c *Statement) bool { return c.Kind != Construct }); s.Kind == Construct && i >= 0 {
+		s = s.Parent.Children[i]
 	}
 	return f.indent(s.Range.Line)
 }

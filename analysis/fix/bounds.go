@@ -43,15 +43,21 @@ func (a *algebra) parse(text string) poly.Poly {
 	return poly.Of(poly.Var(slices.Index(a.unknowns, text)))
 }
 
+var (
+	spaced      = strings.NewReplacer("+", " + ", "-", " - ", "*", " * ")
+	placeholder = regexp.MustCompile(`#\d+`)
+)
+
 func (a *algebra) format(p poly.Poly) string {
 	_, alone := p.Var()
-	text := p.Format(func(v poly.Var) string {
-		if name := a.unknowns[v]; !alone && len(split(name, "+-*/%<?&|^=")) > 1 {
-			return "(" + name + ")"
+	text := spaced.Replace(p.Format(func(v poly.Var) string { return "#" + strconv.Itoa(int(v)) }))
+	return placeholder.ReplaceAllStringFunc(strings.TrimSpace(text), func(mark string) string {
+		i, _ := strconv.Atoi(mark[1:]) // it was written just above
+		if !alone && len(split(a.unknowns[i], "+-*/%<?&|^=")) > 1 {
+			return "(" + a.unknowns[i] + ")"
 		}
-		return a.unknowns[v]
+		return a.unknowns[i]
 	})
-	return text
 }
 
 // plus adds a constant to an expression.

@@ -27,8 +27,16 @@ var updateForms = []struct {
 // guard matches the condition of a Fortran if statement that does not use the variable.
 var guard = regexp.MustCompile(`^if\([^@]*\)@`)
 
-// Reduction returns the operator with which the statement, or the if statement that it is all of, updates a variable, or "".
+// Reduction returns the operator with which a construct, the statement, or the if statement that it is all of, updates a variable, or "".
 func (p Place) Reduction(name string) string {
+	if p.Kind == edit.Construct {
+		for _, it := range edit.Items(p.Statement.Directive) {
+			if modifiers := it.Clause.Modifiers; it.Clause.Name == "reduction" && p.same(it.Name, name) && len(modifiers) > 0 {
+				return modifiers[len(modifiers)-1].Text
+			}
+		}
+		return ""
+	}
 	for s := p.Statement; s != nil && s.Kind != edit.Loop && len(s.Children) <= 1; s = s.Parent {
 		code, _ := p.rename(p.With(s).Bare(), func(other string) (string, bool) {
 			return map[bool]string{true: "@", false: strings.ToLower(other)}[p.same(other, name)], true

@@ -32,17 +32,23 @@ func Sections(text edit.Files, f program.Fault, at Place, name string) []string 
 	if f.Kind != program.SectionBounds && f.Kind != program.SectionOverlap {
 		borrow(f.Items, func(it Item) bool { return it.Item.Name == name || it.Allocates > 0 })
 	}
-	if count, ok := allocated(text, f, at, name); ok {
+	if count, ok := Allocated(text, f, at, name); ok {
 		sections = append(sections, name+"[0:"+count+"]")
 	}
 	if section, ok := at.Bounds(name); ok {
 		sections = append(sections, name+section)
 	}
-	borrow(f.Alike, func(it Item) bool { return Owner(it.Item.Name) == Owner(name) && it.startsAtZero() })
+	borrow(f.Alike, func(it Item) bool {
+		return word.FindString(Owner(it.Item.Name)) == word.FindString(Owner(name)) && it.StartsAtZero()
+	})
+	// A number fits only as long as nobody changes the size.
+	literal := func(s string) int { return map[bool]int{true: 1}[word.FindString(s[len(name):]) == ""] }
+	slices.SortStableFunc(sections, func(a, b string) int { return literal(a) - literal(b) })
 	return distinct(sections)
 }
 
-func (it Item) startsAtZero() bool {
+// StartsAtZero reports whether the item is a C or C++ section of one dimension, from the first element.
+func (it Item) StartsAtZero() bool {
 	return it.Explicit() && len(it.Written.Subscripts) == 1 && slices.Contains([]string{"", "0"}, it.Written.Subscripts[0].Lower.Text)
 }
 
@@ -61,8 +67,8 @@ func Elements(bytes string) (string, bool) {
 	return a.format(a.parse(cast.ReplaceAllString(sizeOf.ReplaceAllString(bytes, "1"), ""))), true
 }
 
-// allocated returns how many elements the data's allocation asks for, as that is called at a place.
-func allocated(text edit.Files, f program.Fault, at Place, name string) (string, bool) {
+// Allocated returns how many elements the data's allocation asks for, as that is called at a place.
+func Allocated(text edit.Files, f program.Fault, at Place, name string) (string, bool) {
 	origin := At(text, f.Origin)
 	if !origin.Found() {
 		return "", false

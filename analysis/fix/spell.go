@@ -94,7 +94,7 @@ func (it Item) sectionAt(to Place, name string) (string, bool) {
 	if section == "" || !to.Found() {
 		return "", false
 	}
-	if text, ok := Translate(section, it.Place, to); ok && Owner(name) == owner {
+	if text, ok := Translate(section, it.Place, to); ok && (Owner(name) == owner || word.FindString(name) == word.FindString(owner)) {
 		return text, true
 	}
 	// The bounds of a member may be members too.
@@ -112,10 +112,14 @@ func Spellings(text edit.Files, f program.Fault, at Place, name string) []string
 	items := ItemsOf(text, f.Items, func(it Item) bool { return it.section() != "" || it.Item.Capture != ir.ByPointer })
 	slices.SortStableFunc(items, func(a, b Item) int { return min(b.Allocates, 1) - min(a.Allocates, 1) })
 	var named, others []string
+	// A Fortran name is always the whole array, and so is that of a global which no construct maps.
+	if name != "" && (at.Fortran() || len(items) == 0 && !f.Origin.Known() && at.declaration(word.FindString(name)) == nil) {
+		named = append(named, name)
+	}
 	for _, it := range items {
 		isMember := slices.ContainsFunc(it.Item.Members, func(m effect.Member) bool { return analysis.LastName(m.Name) == analysis.LastName(name) })
 		isOne := it.section() == "" || strings.HasSuffix(it.section(), ":1]")
-		if name != "" && (at.Fortran() || isMember && isOne) {
+		if name != "" && isMember && isOne {
 			named = append(named, name)
 		}
 		if section, ok := it.sectionAt(at, name); ok && name != "" && !isMember && !at.Fortran() && at.startsAlike(it, name) {

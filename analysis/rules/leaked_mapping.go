@@ -44,9 +44,12 @@ func unmap(text edit.Files, f program.Fault) []analysis.Fix {
 	}
 	// What lives on after the block may be needed there.
 	scope := it.Parent
-	lasts := f.Cause == program.AtExit && it.Function().Mentions("main")+it.Function().Mentions("program") > 0 ||
-		f.Cause != program.AtExit && it.Function().Passes(f.Use[:1])
-	if lasts && len(fixes) == 0 && (scope.Kind == edit.Block || it.Fortran() && scope.Kind != edit.Branch) {
+	ends := f.Cause != program.AtExit && it.Function().Passes(f.Use[:1])
+	if f.Cause == program.AtExit {
+		ends = it.Function().Mentions("main")+it.Function().Mentions("program") > 0 ||
+			len(fix.ItemsOf(text, f.Items, func(other fix.Item) bool { return !scope.Holds(other.Statement) })) == 0 && len(f.Items) > 1
+	}
+	if ends && len(fixes) == 0 && (scope.Kind == edit.Block || it.Fortran() && scope.Kind != edit.Branch) {
 		fixes = fix.Offer(true, "Add "+exit(it.Spelling()), it.AtEnd(scope, it.Beside(exit(it.Spelling()))))
 	}
 	return fixes

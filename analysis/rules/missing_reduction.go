@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"omplens/analysis"
 	"omplens/analysis/edit"
@@ -46,7 +45,7 @@ func reduce(p *analysis.Pass, r flow.Race, name string, variable bool) []analysi
 		if !at.Found() {
 			return nil
 		}
-		if at.Statement != last.Statement && !reduces(at, name) {
+		if at.Statement != last.Statement && at.Reduction(name) == "" {
 			parts = append(parts, share(at, name, clause, "shared"))
 		}
 		last = at
@@ -56,12 +55,6 @@ func reduce(p *analysis.Pass, r flow.Race, name string, variable bool) []analysi
 		return r.Scope.Contains(a.Site.Scope) && use.Found() && use.Kind != edit.Construct && use.Reduction(name) != operator
 	})
 	return fix.Offer(safe, "Add "+clause, parts...)
-}
-
-func reduces(at fix.Place, name string) bool {
-	return slices.ContainsFunc(edit.Items(at.Statement.Directive), func(it edit.Item) bool {
-		return it.Clause.Name == "reduction" && strings.EqualFold(it.Name, name)
-	})
 }
 
 // makeAtomic is for what no clause can list, such as an element or a member.

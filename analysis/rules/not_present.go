@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"omplens/analysis"
 	"omplens/analysis/edit"
 	"omplens/analysis/effect"
@@ -73,11 +75,16 @@ func mapWithSiblings(text edit.Files, f program.Fault, it fix.Item) []analysis.F
 	return fix.Offer(true, "Map "+it.Item.Name+" with the construct's other data", edits)
 }
 
-// dropPresent lets the construct map the data itself.
+// dropPresent lets the construct map the data itself, or else do nothing with it.
 func dropPresent(f program.Fault, it fix.Item) []analysis.Fix {
-	if it.Written.Clause.Name != "map" || it.Exits() {
-		return nil
+	clause := "map(" + (it.Item.Flags &^ ir.Present).MapType() + ": " + it.Spelling() + ")"
+	switch {
+	case it.Construct.Kind == effect.Update:
+		clause = it.Written.Clause.Name + "(" + it.Spelling() + ")"
+	case it.Exits():
+		clause = "map(" + cmp.Or(it.Written.MapType(), "from") + ": " + it.Spelling() + ")"
+	case !it.Enters() && !it.Has(ir.To|ir.From):
+		clause = mapClause(f, it.Spelling())
 	}
-	clause := mapClause(f, it.Spelling())
 	return fix.Offer(true, "Use "+clause+" instead", it.Relist(it.Written, clause))
 }

@@ -28,7 +28,8 @@ func narrow(text edit.Files, f program.Fault) []analysis.Fix {
 		return nil
 	}
 	keep := map[bool]ir.MapFlags{true: ir.From, false: ir.To}[f.ToDevice]
-	return append(it.Retype(true, it.Item.Flags&keep), removeUpdate(it)...)
+	// Which of two swapped buffers is needed depends on the number of swaps.
+	return append(it.Retype(!it.Found() || it.Construct.Pair == 0 || !it.Changes(it.Item.Name), it.Item.Flags&keep), removeUpdate(it)...)
 }
 
 // removeUpdate gives no fix for an item of another construct.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,8 +28,8 @@ func mapMember(text edit.Files, f program.Fault) []analysis.Fix {
 	if it.Directive == nil {
 		return nil
 	}
-	fixes := slices.Concat(extendMapper(text, f, it), mapElements(f, it))
-	if len(fixes) > 0 || strings.Contains(f.Name, "[") || strings.Contains(f.Name, "._") {
+	fixes := slices.Concat(extendMapper(text, f, it), mapElements(f, it), mapRows(text, f, it))
+	if len(fixes) > 0 || strings.Contains(f.Name, "[") || fix.Owner(f.Name) == "" {
 		return fixes
 	}
 	for _, section := range fix.Sections(text, f, it.Place, f.Name) {
@@ -73,7 +74,10 @@ func extendMapper(text edit.Files, f program.Fault, it fix.Item) []analysis.Fix 
 				continue
 			}
 			last := items[len(items)-1]
-			if slices.ContainsFunc(it.Item.Members, func(m effect.Member) bool { return analysis.LastName(m.Name) == analysis.LastName(last.Name) }) {
+			lists := func(name string) bool {
+				return slices.ContainsFunc(items, func(it edit.Item) bool { return analysis.LastName(it.Name) == analysis.LastName(name) })
+			}
+			if !lists(f.Name) && slices.ContainsFunc(it.Item.Members, func(m effect.Member) bool { return lists(m.Name) }) {
 				section := fix.Owner(last.Name) + analysis.LastName(f.Name) + strings.TrimPrefix(last.Text, last.Name)
 				fixes = append(fixes, fix.Offer(slices.Contains(f.Alike, f.Transfer), "Add "+section+" to the mapper", file.AddItem(last, section))...)
 			}
@@ -84,11 +88,11 @@ func extendMapper(text edit.Files, f program.Fault, it fix.Item) []analysis.Fix 
 
 // mapElements gives a kernel that only indexes a standard vector a pointer to its elements instead.
 func mapElements(f program.Fault, it fix.Item) []analysis.Fix {
-	name := it.Item.Name
-	pointer := name + "_data"
-	inVector := strings.HasSuffix(f.Name, "_M_start") || strings.HasSuffix(f.Name, "__begin_") || f.Name == name
-	if !inVector || it.Construct.Kind != effect.Target || it.Parent.Kind != edit.Block || len(it.Children) == 0 ||
-		analysis.LastName(name) != name || it.Function().Mentions(pointer) > 0 || it.Function().Mentions("vector") == 0 {
+	name := f.Name
+	pointer := strings.TrimSuffix(name, "_") + "_data"
+	isVector := regexp.MustCompile(`\bvector\s*<[^;()]*>[\s&]*` + regexp.QuoteMeta(name) + `\b`).MatchString(it.Text)
+	if !isVector || it.Construct.Kind != effect.Target || it.Parent.Kind != edit.Block || len(it.Children) == 0 ||
+		analysis.LastName(name) != name || it.Function().Mentions(pointer) > 0 {
 		return nil
 	}
 	body := it.With(it.Children[0])
@@ -101,10 +105,51 @@ func mapElements(f program.Fault, it fix.Item) []analysis.Fix {
 	if it.Explicit() {
 		edits = it.Replace(it.Written.Range, section)
 	}
-	edits = edit.Join(it.Declare(it.Statement, "auto *"+pointer+" = "+name+".data();"), edits)
+	edits = edit.Join(it.Surround(it.Statement, []string{"auto *" + pointer + " = " + name + ".data();"}, nil), edits)
 	start := it.Offset(body.Statement.Range.Line, body.Statement.Range.Column)
 	for _, use := range uses {
 		edits = edit.Join(edits, it.Replace(it.File.Range(start+use[2], start+use[3]), pointer))
 	}
 	return fix.Offer(true, "Map the elements of "+name+" through a pointer", edits)
+}
+
+// mapRows maps each row of a table of pointers after the table, and unmaps it before.
+func mapRows(text edit.Files, f program.Fault, table fix.Item) []analysis.Fix {
+	if table.Fortran() || f.Name != table.Item.Name || !table.StartsAtZero() || table.Parent.Kind != edit.Block || table.Construct.Nowait || !table.Function().Found() {
+		return nil
+	}
+	const counter = "row_index"
+	// Rows that a loop allocates are not told apart, so only the text knows where that is.
+	function := table.Function()
+	if at := regexp.MustCompile(`\b` + regexp.QuoteMeta(f.Name) + `\[\w+\]\s*=\s*(\([^()]*\)\s*)?`).FindStringIndex(function.Code()); at != nil {
+		f.Origin = table.Pos(table.Offset(function.Statement.Range.Line, function.Statement.Range.Column) + at[1])
+	}
+	length, ok := fix.Allocated(text, f, table.Place, f.Name)
+	if !ok || table.Function().Mentions(counter) > 0 {
+		return nil
+	}
+	each := func(it fix.Item, directive, mapType string) []string {
+		rows, ok := fix.Translate(length, table.Place, it.Place)
+		if !ok {
+			rows = "0" // enough to find a row, and so to release it
+		}
+		return []string{
+			fmt.Sprintf("for (long %s = 0; %[1]s < %s; %[1]s++) {", counter, it.Written.Subscripts[0].Extent.Text),
+			"#pragma omp " + it.Beside(fmt.Sprintf("%s map(%s: %s[%s][0:%s])", directive, mapType, it.Written.Name, counter, rows)),
+			"}",
+		}
+	}
+	enter, title := each(table, "target enter data", "to"), "Map each row of "+f.Name
+	if !table.Enters() {
+		whole := func(directive string) []string {
+			return []string{"#pragma omp " + table.Beside(directive+table.Spelling()+")")}
+		}
+		return fix.Offer(true, title, table.Surround(table.Statement, append(whole("target enter data map(to: "), enter...),
+			append(each(table, "target exit data", exitType(f)), whole("target exit data map(release: ")...)))
+	}
+	edits := table.Surround(table.Statement, nil, enter)
+	for _, exit := range fix.ItemsOf(text, f.Owners, func(it fix.Item) bool { return it.Exits() && it.StartsAtZero() }) {
+		edits = edit.Join(edits, exit.Surround(exit.Statement, each(exit, "target exit data", exitType(f)), nil))
+	}
+	return fix.Offer(true, title, edits)
 }
