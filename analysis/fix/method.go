@@ -25,7 +25,7 @@ func CallUpdate(text edit.Files, f program.Fault, direction string) []analysis.F
 	for _, enter := range ItemsOf(text, f.Items, Item.Enters) {
 		for _, d := range enter.Directives {
 			method := enter.With(enter.File.Construct(d)).Function()
-			if d.Name != "target update" || !method.Found() || method.Parent != enter.Function().Parent || method.Body().Statement != enter.File.Construct(d) {
+			if d.Name != "target update" || method.Parent != enter.Function().Parent || method.Body().Statement != enter.File.Construct(d) {
 				continue
 			}
 			name, parameters := method.signature()

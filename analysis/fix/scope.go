@@ -102,9 +102,10 @@ func (p Place) rename(text string, replace func(name string) (string, bool)) (st
 	}), all
 }
 
-// Function returns the function or Fortran procedure around p, which may not be found.
+// Function returns the function or Fortran procedure around p. Outside any, as in a
+// main program with no program statement, that is the whole file.
 func (p Place) Function() Place {
-	var function *edit.Statement
+	function := p.Root()
 	for s := p.Statement; s != nil; s = s.Parent {
 		switch {
 		case s.Kind == edit.Procedure && !strings.HasPrefix(strings.ToLower(p.Source(s)[:min(7, len(p.Source(s)))]), "module "):
@@ -180,10 +181,10 @@ func (p Place) declares(name string) bool {
 // declaration returns the statement of p's function that declares a name as it is
 // just before p: the function itself for a parameter, and nil for what is not local.
 func (p Place) declaration(name string) *edit.Statement {
-	function := p.Function()
-	if !function.Found() {
+	if !p.Found() {
 		return nil
 	}
+	function := p.Function()
 	for s := p.Statement; s != function.Statement; s = s.Parent {
 		siblings := s.Parent.Children
 		for _, earlier := range slices.Backward(siblings[:slices.Index(siblings, s)]) {

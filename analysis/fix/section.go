@@ -85,10 +85,10 @@ func Allocated(text edit.Files, f program.Fault, at Place, name string) (string,
 	case "malloc", "aligned_alloc":
 		count, ok = Elements(arguments[len(arguments)-1])
 	}
-	if !ok || origin.Function().Found() && !at.startsAlike(Item{Transfer: f.Transfer, Place: origin}, name) {
+	if !ok || !at.startsAlike(Item{Transfer: f.Transfer, Place: origin}, name) {
 		return "", false
 	}
-	if translated, ok := Translate(count, origin, at); ok || Owner(name) == "" || !origin.Function().Found() {
+	if translated, ok := Translate(count, origin, at); ok || Owner(name) == "" {
 		return translated, ok
 	}
 	// A record usually keeps the lengths of its arrays.

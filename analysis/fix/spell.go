@@ -19,9 +19,6 @@ func Translate(text string, from, to Place) (string, bool) {
 		return "", false
 	}
 	here, there := from.Function(), to.Function()
-	if !here.Found() || !there.Found() {
-		return "", false
-	}
 	return from.rename(text, func(name string) (string, bool) {
 		declared := from.declaration(name)
 		if here.Statement == there.Statement || declared == nil {
@@ -134,7 +131,7 @@ func Spellings(text edit.Files, f program.Fault, at Place, name string) []string
 		}
 	}
 	if section, ok := at.Bounds(name); ok {
-		named = append(named, name+section)
+		named = slices.Insert(distinct(named), min(1, len(named)), name+section)
 	}
 	return distinct(append(named, others...))
 }

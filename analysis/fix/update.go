@@ -58,7 +58,7 @@ func stops(text edit.Files, way, other []program.Step) []stop {
 	var inner stop
 	for i, step := range way {
 		here := stop{At(text, step.At.Pos), step.Name}
-		if !here.Found() || !here.Function().Found() || here.Statement == here.Function().Statement || here.Kind == edit.Block {
+		if !here.Found() || here.Statement == here.Function().Statement || here.Kind == edit.Block {
 			continue
 		}
 		if i > 0 && inner.name != "" {

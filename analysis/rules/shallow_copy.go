@@ -115,7 +115,7 @@ func mapElements(f program.Fault, it fix.Item) []analysis.Fix {
 
 // mapRows maps each row of a table of pointers after the table, and unmaps it before.
 func mapRows(text edit.Files, f program.Fault, table fix.Item) []analysis.Fix {
-	if table.Fortran() || f.Name != table.Item.Name || !table.StartsAtZero() || table.Parent.Kind != edit.Block || table.Construct.Nowait || !table.Function().Found() {
+	if table.Fortran() || f.Name != table.Item.Name || !table.StartsAtZero() || table.Parent.Kind != edit.Block || table.Construct.Nowait {
 		return nil
 	}
 	const counter = "row_index"

@@ -39,11 +39,11 @@ func copyBack(text edit.Files, f program.Fault) []analysis.Fix {
 	}
 	widen := it.Retype(true, it.Item.Flags&ir.To|ir.From)
 	if !it.Exits() {
-		return widen
+		return append(widen, updates...)
 	}
 	last := fix.Offer(true, "Add "+update+" before it is unmapped", it.Before(it.Statement, it.Beside(update)))
 	if it.Has(ir.Delete) && len(fix.ItemsOf(text, f.Items, fix.Item.Enters)) > 1 {
-		return last // from would drop only one of the references
+		return append(last, updates...) // from would drop only one of the references
 	}
-	return append(widen, last...)
+	return slices.Concat(widen, last)
 }

@@ -22,7 +22,7 @@ func declareTarget(text edit.Files, f program.Fault) []analysis.Fix {
 	if at = at.Function(); !f.Origin.Known() {
 		at = at.Global(f.Name)
 	}
-	if !at.Found() {
+	if !at.Found() || at.Parent == nil {
 		return nil
 	}
 	if !at.Fortran() {

@@ -47,6 +47,10 @@ func (w *Workspace) Fix(ctx context.Context, paths []string) (*Repair, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(before.Problems) > 0 {
+		// It is not known which rules the user meant to switch off.
+		return &Repair{Before: before, After: before}, nil
+	}
 	d := draft{Report: before}
 	// A fix that failed may work after others, so it ends only when all that are left have failed on the last text.
 	for failed, stale := map[string]bool{}, false; ; {
