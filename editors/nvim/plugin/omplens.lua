@@ -1,0 +1,5 @@
+for command, form in pairs({ OmplensSignature = 'signature', OmplensMlir = 'mlir', OmplensLlvm = 'llvm' }) do
+  vim.api.nvim_create_user_command(command, function(call)
+    require('omplens.kernel').show(form, { name = call.fargs[1], split = call.smods })
+  end, { nargs = '?', desc = ('Show the kernel at the cursor (%s)'):format(form) })
+end
