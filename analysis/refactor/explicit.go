@@ -19,9 +19,10 @@ const firstprivate = "firstprivate("
 // explicit writes out the implicit mappings of one directive.
 type explicit struct {
 	Request
-	file      *edit.File
-	directive *directive.Directive
-	kernels   []site
+	file       *edit.File
+	directive  *directive.Directive
+	kernels    []site
+	signatures []analysis.Signature
 	// names are as the region spells them, and clauses gives the opening of each one's clause.
 	names   []string
 	clauses map[string]string
@@ -30,13 +31,13 @@ type explicit struct {
 func newExplicit(r Request, file *edit.File) *explicit {
 	d := file.Directive(r.At.Pos)
 	construct := file.Construct(d)
-	if construct == nil || !d.Has("target") || d.Conditional || len(r.Signatures) == 0 ||
+	if construct == nil || !d.Has("target") || d.Conditional ||
 		slices.ContainsFunc(d.Clauses, func(c directive.Clause) bool { return !c.Known }) {
 		return nil
 	}
-	e := &explicit{Request: r, file: file, directive: d, clauses: map[string]string{}}
+	e := &explicit{Request: r, file: file, directive: d, signatures: r.SignaturesAt(d.Range.Pos), clauses: map[string]string{}}
 	e.kernels = slices.DeleteFunc(r.sites(d.Range.Line, d.Range.EndLine), func(s site) bool { return s.in.Op != effect.Offload })
-	if len(e.kernels) == 0 {
+	if len(e.kernels) == 0 || len(e.signatures) == 0 {
 		return nil
 	}
 	// Only a name in the region is sure to be the user's, and to mean the same in a clause.
@@ -91,12 +92,13 @@ func (e *explicit) chosen(item *effect.Item) string {
 	return ""
 }
 
-// canBeFirstprivate knows that on a combined construct the clause also gives each thread its own copy.
+// canBeFirstprivate knows that on a combined construct the clause also gives each thread its own copy,
+// and that flang 22 rejects it on any target construct.
 func (e *explicit) canBeFirstprivate(name string) bool {
-	if e.directive.Name == "target" {
-		return true
+	if e.file.Fortran() || e.directive.Name == "target" {
+		return !e.file.Fortran()
 	}
-	return !slices.ContainsFunc(e.Signatures, func(s analysis.Signature) bool {
+	return !slices.ContainsFunc(e.signatures, func(s analysis.Signature) bool {
 		i := slices.IndexFunc(s.Parameters, func(p analysis.Parameter) bool { return p.Name == name })
 		return i < 0 || s.Parameters[i].Access != ""
 	})

@@ -132,6 +132,9 @@ func (p *plan) judge(a *array) string {
 	if !p.placeUpdates(a, host, device) {
 		return "is used by the host where no update can go"
 	}
+	if len(a.updates) > 0 && overlap(memory, p.attached) {
+		return "has attached pointers, and LLVM 22's runtime hangs in an update of such data"
+	}
 	return ""
 }
 

@@ -18,11 +18,10 @@ import (
 
 // Request is a place in a file, with the program that was analysed.
 type Request struct {
-	File *source.File
-	At   source.Range
-	// Signatures are those of the directive at that place.
-	Signatures []analysis.Signature
-	Units      []*effect.Unit
+	File         *source.File
+	At           source.Range
+	SignaturesAt func(directive source.Pos) []analysis.Signature
+	Units        []*effect.Unit
 	// Read and IsFile take the paths that the units have.
 	Read   source.Reader
 	IsFile func(path string) bool

@@ -197,7 +197,10 @@ func (ws words) setting(name string) []int {
 		if ws.isName(i) && ws.is(i+1, "(") && w.key == strings.ToUpper(w.key) {
 			macroEnd = max(macroEnd, ws.end(i+2))
 		}
-		if w.key == name && ws.isVariable(i, false) && (ws.is(i+1, assignments...) || ws.is(i-1, "++", "--") || i < macroEnd && ws.is(i+1, ",", ")")) {
+		if w.key != name || !ws.isVariable(i, false) || ws.is(i+1, "[", "->") || ws.is(i-1, "*") && ws.is(i-2, ";", "{", "}") && ws.is(i+1, "=") {
+			continue
+		}
+		if ws.is(i+1, assignments...) || ws.is(i-1, "++", "--") || i < macroEnd && ws.is(i+1, ",", ")") {
 			found = append(found, i)
 		}
 	}

@@ -49,9 +49,9 @@ func (p *plan) hostStatement(at source.Pos) *edit.Statement {
 	best := p.statementAt(at)
 	for s := best; s != nil; s = s.Parent {
 		repeats := s.Kind == edit.Loop && !slices.ContainsFunc(p.uses, func(u *use) bool { return s.Holds(p.statementAt(u.top)) })
-		// An arm without braces has no room for a directive, and an else has none before its condition.
-		bare := best.Parent == s && s.Kind != edit.Block && (!p.region.file.Fortran() || statementWords(p.region.file, best).is(0, "else", "elseif", "case"))
-		if repeats || bare || s.Kind == edit.Construct || s.Kind == edit.Simple {
+		// The condition of a later arm belongs to the whole branch.
+		arm := best.Parent == s && p.region.file.Fortran() && statementWords(p.region.file, best).is(0, "else", "elseif", "case")
+		if repeats || arm || s.Kind == edit.Construct || s.Kind == edit.Simple {
 			best = s
 		}
 		if slices.Contains(p.region.statements, s) {
@@ -65,39 +65,48 @@ func (p *plan) hostStatement(at source.Pos) *edit.Statement {
 }
 
 func (p *plan) updates(kept []*array) []analysis.Edit {
-	var order []update
+	var statements []*edit.Statement
 	items := map[update][]string{}
 	for _, a := range kept {
 		for _, u := range a.updates {
 			if !p.follows(a, u) {
-				if items[u] = append(items[u], a.text); len(items[u]) == 1 {
-					order = append(order, u)
-				}
+				items[u], statements = append(items[u], a.text), append(statements, u.Statement)
 			}
 		}
 	}
-	// Insertions at one place keep their order, and an inner statement ends before an outer one.
-	slices.SortStableFunc(order, func(a, b update) int { return b.Range.Compare(a.Range.Pos) })
-	var edits []analysis.Edit
-	for _, u := range order {
-		if file := p.region.file; u.after {
-			edits = append(edits, file.After(u.Statement, "target update "+clauseLists{"to(": items[u]}.String())...)
-		} else {
-			edits = append(edits, file.Before(u.Statement, "target update "+clauseLists{"from(": items[u]}.String())...)
+	directives := func(opening string, u update) []string {
+		if items[u] == nil {
+			return nil
 		}
+		return []string{"target update " + clauseLists{opening: items[u]}.String()}
+	}
+	// Insertions at one place keep their order, and an inner statement ends before an outer one.
+	slices.SortFunc(statements, func(a, b *edit.Statement) int { return b.Range.Compare(a.Range.Pos) })
+	var edits []analysis.Edit
+	for _, s := range slices.Compact(statements) {
+		edits = append(edits, p.region.file.Around(s, s, directives("from(", update{s, false}), directives("to(", update{s, true}))...)
 	}
 	return edits
 }
 
-// follows reports whether the host's copy is still current from an update before an earlier statement that surely ran.
+// follows reports whether the host's copy is still current from the update before another statement, which surely ran.
 func (p *plan) follows(a *array, u update) bool {
 	return !u.after && slices.ContainsFunc(a.updates, func(earlier update) bool {
-		if earlier.after || earlier.Range.Compare(u.Range.Pos) >= 0 || !earlier.Holds(u.Statement) && earlier.Parent != u.Parent {
+		if earlier.after || earlier == u {
 			return false
 		}
-		between := p.region.file.Text[p.region.file.Offset(earlier.Range.Line, 1):p.region.file.Offset(u.Range.Line, 1)]
-		return !scan(between, p.region.file.Syntax).has("case", "default", "else", "elseif") && !slices.ContainsFunc(a.uses, func(kernel *use) bool {
-			return earlier.Range.Line <= kernel.top.Line && kernel.top.Line <= max(u.Range.EndLine, earlier.Range.EndLine)
+		// A kernel later in an inner loop comes before the statement's next run.
+		later := u.Statement
+		for later != nil && later.Parent != earlier.Parent {
+			later = later.Parent
+		}
+		if later == nil || later == earlier.Statement || later.Range.Compare(earlier.Range.Pos) < 0 {
+			return later == earlier.Statement
+		}
+		file := p.region.file
+		between := file.Text[file.Offset(earlier.Range.Line, earlier.Range.Column):file.Offset(later.Range.Line, later.Range.Column)]
+		return !scan(between, file.Syntax).has("case", "default", "else", "elseif") && !slices.ContainsFunc(a.uses, func(kernel *use) bool {
+			return earlier.Range.Line <= kernel.top.Line && kernel.top.Line <= later.Range.EndLine
 		})
 	})
 }

@@ -23,6 +23,7 @@ type walker struct {
 	inside   func(source.Pos) bool
 	accesses []*access
 	uses     []*use
+	attached []program.Extent // the pointers that constructs attach
 	symbols  map[string]*origin
 	steps    int
 	err      error
@@ -55,7 +56,9 @@ func (w *walker) walk(f *frame, code *effect.Code) {
 	entered, start := make([]bool, len(code.Blocks)), -1
 	for b, block := range code.Blocks {
 		for _, r := range block.Arguments {
-			f.values[r] = &value{origin: &origin{}, varies: !root || entered[b] || w.startsLoop(f, code, b), pointer: true}
+			if b > 0 { // those of the first are the parameters
+				f.values[r] = &value{origin: &origin{}, varies: !root || entered[b] || w.startsLoop(f, code, b), pointer: true}
+			}
 		}
 		inside := !root || entered[b]
 		for i := range block.Instructions {
@@ -77,7 +80,7 @@ func (w *walker) walk(f *frame, code *effect.Code) {
 					start = b
 				}
 				f.route = outer
-				f.guarded = outer.guarded || f.launch == nil && (in.Op == effect.Call || in.Op == effect.Offload) && avoidable(code, start, b)
+				f.guarded = outer.guarded || f.launch == nil && (in.Op == effect.Call || in.Op == effect.Offload) && avoidable(f.Function, code, start, b)
 				result = w.step(f, in)
 			}
 			if in.Class != effect.Untracked && in.Op != effect.Store {
@@ -116,7 +119,7 @@ func (w *walker) value(f *frame, r effect.Register) *value {
 	}
 	symbol := f.Constants[-r-1].Symbol
 	if symbol == "" {
-		return &value{origin: &origin{}}
+		return &value{origin: &origin{}, varies: f.Constants[-r-1].Unknown}
 	}
 	if w.symbols[symbol] == nil {
 		i := slices.IndexFunc(f.unit.Globals, func(g *effect.Global) bool { return g.Symbol == symbol })
@@ -248,6 +251,9 @@ func (w *walker) offload(f *frame, in *effect.Instruction, operands []*value) {
 			u := &use{Item: item, route: f.route, frame: f, begin: begin, size: size, seen: operandOf(f.visit.At(in), 3*i+1)}
 			begin.seen, w.uses = append(begin.seen, u.seen...), append(w.uses, u)
 		}
+		if item.Flags&ir.Attach != 0 {
+			w.attached = append(w.attached, whole(operandOf(f.visit.At(in), 3*i))...)
+		}
 		if item.Capture != ir.ByCopy {
 			argument.seen = slices.Concat(operandOf(f.visit.At(in), 3*i), operandOf(f.visit.At(in), 3*i+1))
 		}
@@ -257,32 +263,5 @@ func (w *walker) offload(f *frame, in *effect.Instruction, operands []*value) {
 		w.enter(f, in, function{c.Kernel, f.unit}, arguments)
 	} else if c.Kind == effect.Target {
 		w.refuse(f, in, "this kernel cannot be followed")
-	}
-}
-
-// avoidable reports whether an iteration of some loop, or the code from a block on, can finish without block b.
-// It takes each loop to run at least once.
-func avoidable(code *effect.Code, start, b int) bool {
-	for loop := code.Blocks[b].Loop; ; loop = code.Loops[loop].Parent {
-		header := int(code.Loops[loop].Order[0])
-		from := max(header, start)
-		reached := map[int]bool{from: true}
-		for i := from; i < len(code.Blocks); i++ {
-			block := code.Blocks[i]
-			if i == b || !reached[i] || block.Fatal || len(block.Instructions) == 0 {
-				continue
-			}
-			last := block.Instructions[len(block.Instructions)-1]
-			if last.Op == effect.Return || loop != 0 && slices.Contains(last.Successors, int32(header)) {
-				return true
-			}
-			for _, next := range last.Successors {
-				reached[int(next)] = code.Contains(loop, code.Blocks[next].Loop)
-			}
-		}
-		if header <= start {
-			return false
-		}
-		b = header
 	}
 }
