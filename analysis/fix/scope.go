@@ -221,3 +221,41 @@ func (p Place) Global(name string) Place {
 	}
 	return p.With(nil)
 }
+
+// later returns the statements that follow p in its block.
+func (p Place) later() []*edit.Statement {
+	return p.Parent.Children[slices.Index(p.Parent.Children, p.Statement)+1:]
+}
+
+// next returns the statement after p, from which its declarations can be seen. It may not be found.
+func (p Place) next() Place {
+	if later := p.later(); len(later) > 0 {
+		return p.With(later[0])
+	}
+	return p.With(nil)
+}
+
+// isReassigned reports whether a variable that p declares is changed afterwards.
+func (p Place) isReassigned(name string) bool {
+	return slices.ContainsFunc(p.later(), func(s *edit.Statement) bool { return p.With(s).Changes(name) })
+}
+
+// EarlyReturns returns the return statements that are nested in those after p, up to one at which stop holds.
+func (p Place) EarlyReturns(stop func(*edit.Statement) bool) (returns []*edit.Statement, stopped bool) {
+	var walk func(statements []*edit.Statement, nested bool) bool
+	walk = func(statements []*edit.Statement, nested bool) bool {
+		for _, s := range statements {
+			switch {
+			case stop(s):
+				return true
+			case s.Kind == edit.Simple && nested && p.same(word.FindString(p.Source(s)), "return"):
+				returns = append(returns, s)
+			case s.Kind != edit.Simple && s.Kind != edit.Procedure: // the returns of a lambda are its own
+				walk(s.Children, true)
+			}
+		}
+		return false
+	}
+	stopped = walk(p.later(), false)
+	return returns, stopped
+}

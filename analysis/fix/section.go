@@ -54,7 +54,8 @@ func (it Item) StartsAtZero() bool {
 
 var (
 	allocation = regexp.MustCompile(`^(?:std::)?(?:(malloc|calloc|aligned_alloc)\s*\(|new\s+[\w:<>\s*]+\[)`)
-	sizeOf     = regexp.MustCompile(`sizeof\s*(\([^()]*\)|\*?\s*[\w.>-]+(\[0\])?)`)
+	container  = regexp.MustCompile(`^(?:std::)?vector\s*<[^;()]*>\s*(\w+)\s*[({][^;]*;$`)
+	sizeOf     = regexp.MustCompile(`sizeof\s*(\([^()]*\)|\**\s*[\w.>-]+(\[0\])?)`)
 	cast       = regexp.MustCompile(`\((std::)?(size_t|int|long|unsigned)\)`)
 )
 
@@ -69,9 +70,17 @@ func Elements(bytes string) (string, bool) {
 
 // Allocated returns how many elements the data's allocation asks for, as that is called at a place.
 func Allocated(text edit.Files, f program.Fault, at Place, name string) (string, bool) {
+	if declared := at.declaration(name); declared != nil && declared != at.Function().Statement && !at.With(declared).isReassigned(name) {
+		if m := regexp.MustCompile(`\b` + name + `\s*=\s*((?:[\w.]|->)+)data\(\)\s*[,;]`).FindStringSubmatch(at.With(declared).Bare()); m != nil {
+			return m[1] + "size()", true
+		}
+	}
 	origin := At(text, f.Origin)
 	if !origin.Found() {
 		return "", false
+	}
+	if m := container.FindStringSubmatch(origin.Bare()); m != nil && at.startsAlike(Item{Transfer: f.Transfer, Place: origin}, name) {
+		return Translate(m[1]+".size()", origin.next(), at)
 	}
 	call := origin.Text[origin.Offset(f.Origin.Line, f.Origin.Column):]
 	m := allocation.FindStringSubmatch(call)

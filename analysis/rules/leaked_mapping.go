@@ -2,6 +2,8 @@ package rules
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"omplens/analysis"
 	"omplens/analysis/edit"
@@ -50,9 +52,24 @@ func unmap(text edit.Files, f program.Fault) []analysis.Fix {
 			len(fix.ItemsOf(text, f.Items, func(other fix.Item) bool { return !scope.Holds(other.Statement) })) == 0 && len(f.Items) > 1
 	}
 	if ends && len(fixes) == 0 && (scope.Kind == edit.Block || it.Fortran() && scope.Kind != edit.Branch) {
-		fixes = fix.Offer(true, "Add "+exit(it.Spelling()), it.AtEnd(scope, it.Beside(exit(it.Spelling()))))
+		fixes = fix.Offer(true, "Add "+exit(it.Spelling()), onEachWayOut(it, it.Beside(exit(it.Spelling())))...)
 	}
 	return fixes
+}
+
+// onEachWayOut puts a directive wherever control leaves an enter's block without having met an exit.
+func onEachWayOut(enter fix.Item, directive string) (parts [][]edit.Edit) {
+	returns, unmapped := enter.EarlyReturns(func(s *edit.Statement) bool {
+		return s.Directive != nil && s.Directive.Name == "target exit data" &&
+			slices.ContainsFunc(edit.Items(s.Directive), func(it edit.Item) bool { return strings.EqualFold(it.Name, enter.Item.Name) })
+	})
+	for _, s := range returns {
+		parts = append(parts, enter.Before(s, directive))
+	}
+	if !unmapped || len(parts) == 0 {
+		parts = append(parts, enter.AtEnd(enter.Parent, directive))
+	}
+	return parts
 }
 
 var frees = regexp.MustCompile(`(?i)(?:free\s*\(|delete\s*(?:\[\s*\])?|deallocate\s*\()\s*((?:[\w.%]|->)+)`)
