@@ -85,7 +85,7 @@ func (p Place) Bounds(name string) (string, bool) {
 	}
 	var a algebra
 	var low, high poly.Poly
-	uses, start := 0, p.Offset(p.Statement.Range.Line, p.Statement.Range.Column)
+	uses, start := 0, p.Start()
 	for _, at := range regexp.MustCompile(`(?:^|[^\w.>])(`+regexp.QuoteMeta(name)+`)\b\s*(.)`).FindAllStringSubmatchIndex(p.Code(), -1) {
 		use := p.With(p.File.Statement(p.Pos(start + at[2])))
 		if use.Kind == edit.Construct || use.Kind == edit.Block {

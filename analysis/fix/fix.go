@@ -45,6 +45,18 @@ func (p Place) Found() bool { return p.Statement != nil }
 // Code returns the statement's text.
 func (p Place) Code() string { return p.Source(p.Statement) }
 
+// Start returns the statement's offset in its file.
+func (p Place) Start() int {
+	r := p.Extent()
+	return p.Offset(r.Line, r.Column)
+}
+
+// Extent returns the statement's range.
+func (p Place) Extent() source.Range {
+	s := p.Statement // the file has a Range too
+	return s.Range
+}
+
 // With returns another statement of the same file.
 func (p Place) With(s *edit.Statement) Place { return Place{p.File, s} }
 

@@ -76,8 +76,7 @@ func (p Place) header() string {
 	if len(p.Children) == 0 {
 		return p.Bare()
 	}
-	r, first := p.Statement.Range, p.Children[0].Range
-	return p.uncomment(p.Text[p.Offset(r.Line, r.Column):p.Offset(first.Line, first.Column)])
+	return p.uncomment(p.Text[p.Start():p.With(p.Children[0]).Start()])
 }
 
 func (p Place) same(a, b string) bool { return a == b || p.Fortran() && strings.EqualFold(a, b) }
@@ -164,8 +163,9 @@ func (p Place) declares(name string) bool {
 		} else if pieces := split(text, " "); len(pieces) > 1 {
 			text = strings.Join(pieces[1:], "")
 		}
-	case p.Kind == edit.Loop && strings.Contains(text, "("):
-		text = upTo(inside(text[strings.Index(text, "("):]), ";")
+	case p.Kind == edit.Loop:
+		_, text, _ = strings.Cut(text, "(")
+		text = upTo(text, ";")
 		fallthrough
 	default:
 		for range 2 {

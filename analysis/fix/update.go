@@ -13,7 +13,7 @@ import (
 // Passes reports whether a way leads through the statement.
 func (p Place) Passes(way []program.Step) bool {
 	return slices.ContainsFunc(way, func(step program.Step) bool {
-		r := p.Statement.Range
+		r := p.Extent()
 		return step.At.File == r.File && r.Line <= step.At.Line && step.At.Line <= r.EndLine
 	})
 }

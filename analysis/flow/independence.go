@@ -47,7 +47,8 @@ func (g *Graph) ownElements(w *Access, l *Loop, counter *Counter) (poly.Poly, bo
 		_, constant := slope.Constant()
 		count, counted := g.Count(s.Counter)
 		room, known := slope.Sub(step.Mul(count)).Constant()
+		fits := counted && known && room >= 0
 		// A stride that is not a constant is taken for the length of a row.
-		return !(counted && known && room >= 0) && (constant || !inSteps)
+		return !fits && (constant || !inSteps)
 	})
 }

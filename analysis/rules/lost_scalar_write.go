@@ -131,11 +131,12 @@ func returnScalar(p *analysis.Pass, k *analysis.Kernel, it *analysis.Item) []ana
 	if i < 0 || !target.Found() {
 		return fix.Offer(true, "Add "+clause, mapped)
 	}
-	for _, reduced := range reduce(p, races[i], name, true) {
-		if slices.ContainsFunc(reduced.Edits, func(e edit.Edit) bool { return target.Statement.Directive.Range.Contains(e.Range.Pos) }) {
-			return []analysis.Fix{reduced}
-		}
-		return fix.Offer(reduced.Safe, reduced.Title+" and "+clause, mapped, reduced.Edits)
+	reduced := reduce(p, races[i], name, true)
+	switch {
+	case len(reduced) == 0:
+		return fix.Offer(false, "Add "+clause, mapped)
+	case slices.ContainsFunc(reduced[0].Edits, func(e edit.Edit) bool { return target.Statement.Directive.Range.Contains(e.Range.Pos) }):
+		return reduced
 	}
-	return fix.Offer(false, "Add "+clause, mapped)
+	return fix.Offer(reduced[0].Safe, reduced[0].Title+" and "+clause, mapped, reduced[0].Edits)
 }

@@ -106,7 +106,7 @@ func mapElements(f program.Fault, it fix.Item) []analysis.Fix {
 		edits = it.Replace(it.Written.Range, section)
 	}
 	edits = edit.Join(it.Surround(it.Statement, []string{"auto *" + pointer + " = " + name + ".data();"}, nil), edits)
-	start := it.Offset(body.Statement.Range.Line, body.Statement.Range.Column)
+	start := body.Start()
 	for _, use := range uses {
 		edits = edit.Join(edits, it.Replace(it.File.Range(start+use[2], start+use[3]), pointer))
 	}
@@ -122,7 +122,7 @@ func mapRows(text edit.Files, f program.Fault, table fix.Item) []analysis.Fix {
 	// Rows that a loop allocates are not told apart, so only the text knows where that is.
 	function := table.Function()
 	if at := regexp.MustCompile(`\b` + regexp.QuoteMeta(f.Name) + `\[\w+\]\s*=\s*(\([^()]*\)\s*)?`).FindStringIndex(function.Code()); at != nil {
-		f.Origin = table.Pos(table.Offset(function.Statement.Range.Line, function.Statement.Range.Column) + at[1])
+		f.Origin = table.Pos(function.Start() + at[1])
 	}
 	length, ok := fix.Allocated(text, f, table.Place, f.Name)
 	if !ok || table.Function().Mentions(counter) > 0 {

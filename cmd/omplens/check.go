@@ -37,11 +37,12 @@ something could not be compiled or analysed, or a .omplens.toml is wrong.`,
 		})
 		cmd.PrintErr(findingsAsText(report.Problems, report.Sources))
 		var unwritten error
-		if format.value == "json" {
+		switch {
+		case format.value == "json":
 			unwritten = writeJSON(cmd.OutOrStdout(), reportAsJSON(report, err))
-		} else if err == nil && diff {
+		case err == nil && diff:
 			cmd.PrintErr(summary(report))
-		} else if err == nil {
+		case err == nil:
 			_, unwritten = io.WriteString(cmd.OutOrStdout(), findingsAsText(report.Findings, report.Sources)+summary(report))
 		}
 		if err := errors.Join(err, unwritten); err != nil {
