@@ -41,12 +41,17 @@ func newExplicit(r Request, file *edit.File) *explicit {
 		return nil
 	}
 	// Only a name in the region is sure to be the user's, and to mean the same in a clause.
-	region := statementWords(file, construct)
+	region := file.Source(construct)
+	folded := foldName(file.Syntax, region)
 	for _, item := range e.kernels[0].in.Construct.Items {
 		name := foldName(file.Syntax, item.Spelling)
-		i := slices.IndexFunc(region, func(w word) bool { return w.key == name })
-		if clause := e.clauseOf(name); clause != "" && i >= 0 && e.clauses[region[i].text] == "" {
-			e.names, e.clauses[region[i].text] = append(e.names, region[i].text), clause
+		clause := e.clauseOf(name)
+		if clause == "" {
+			continue
+		}
+		if i := indexWord(folded, name); i >= 0 && e.clauses[region[i:i+len(name)]] == "" {
+			name = region[i : i+len(name)]
+			e.names, e.clauses[name] = append(e.names, name), clause
 		}
 	}
 	if len(e.names) == 0 {

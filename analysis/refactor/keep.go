@@ -104,10 +104,14 @@ func (k *keeper) editsIn(root function, visit *program.Visit) ([]analysis.Edit, 
 	for i, class := range root.Parameters {
 		f.values[effect.Register(i)] = &value{origin: &origin{}, pointer: class == effect.Pointer}
 	}
-	if w.walk(f, root.Code); w.err != nil {
+	w.walk(f, root.Code)
+	p := &plan{walker: w, speller: &speller{k.Request, k.region, map[string]*edit.File{}, map[*frame]*scope{}}}
+	if d := p.task(); d != nil {
+		return nil, fmt.Errorf("%s: this task may use the data after its statement has ended", d.Range.Pos)
+	}
+	if w.err != nil {
 		return nil, w.err
 	}
-	p := &plan{walker: w, speller: &speller{k.Request, k.region, map[string]*edit.File{}, map[*frame]*scope{}}}
 	for _, u := range w.uses {
 		if !p.isPlain(u) {
 			return nil, fmt.Errorf("%s: this construct may not run on the default device", u.launch.Range.Pos)
@@ -129,6 +133,28 @@ func (p *plan) isPlain(u *use) bool {
 	}
 	d := file.Directive(u.launch.Range.Pos)
 	return d != nil && !slices.ContainsFunc(d.Clauses, func(c directive.Clause) bool { return !c.Known || c.Name == "if" || c.Name == "device" })
+}
+
+// task returns a directive that defers host code, in the region or in what it calls, or nil.
+func (p *plan) task() *directive.Directive {
+	within := func(file *edit.File, r source.Range) *directive.Directive {
+		for _, d := range file.Directives {
+			if r.Contains(d.Range.Pos) && (d.Has("task") || d.Has("taskloop")) {
+				return d
+			}
+		}
+		return nil
+	}
+	found := within(p.region.file, p.region.Range)
+	met := map[*effect.Function]bool{}
+	for _, f := range p.callees {
+		if found == nil && !met[f.Function] {
+			if met[f.Function] = true; p.scope(f) != nil {
+				found = within(p.scope(f).file, p.scope(f).statement.Range)
+			}
+		}
+	}
+	return found
 }
 
 // enclose returns the edits before the region and those after it.

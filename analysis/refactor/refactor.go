@@ -9,6 +9,7 @@ package refactor
 import (
 	"context"
 	"iter"
+	"sync/atomic"
 
 	"omplens/analysis"
 	"omplens/analysis/edit"
@@ -37,7 +38,7 @@ type Offer struct {
 // Offers returns the refactorings for a request, without running the program.
 func Offers(r Request) []Offer {
 	var offers []Offer
-	file := edit.Open(r.File)
+	file := parse(r.File)
 	if e := newExplicit(r, file); e != nil {
 		offers = append(offers, Offer{"Make implicit mappings explicit", e.edits})
 	}
@@ -45,6 +46,19 @@ func Offers(r Request) []Offer {
 		offers = append(offers, Offer{"Keep data on the device", k.edits})
 	}
 	return offers
+}
+
+// parsed is the last file that was asked about, since editors ask at each move of the cursor.
+var parsed atomic.Pointer[edit.File]
+
+func parse(text *source.File) *edit.File {
+	file := parsed.Load()
+	if file == nil || file.File != text {
+		file = edit.Open(text)
+		file.Statement(source.Pos{Line: 1}) // it is only read from now on
+		parsed.Store(file)
+	}
+	return file
 }
 
 // A function is a body and the unit that it is in.

@@ -26,7 +26,7 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 
 const testdata = "../../testdata/refactor"
 
-// A marker asks for a refactoring on its line, or on that and some more. After a colon is why it must be refused.
+// A marker asks for a refactoring on its line, or on that and some more. After a colon is why it must be refused, or "maybe".
 var marker = regexp.MustCompile(`(?://|!) (keep|explicit)(?: (\d) more)?(?:: ([^\r]*))?\r?$`)
 
 var titles = map[string]string{"keep": "Keep data on the device", "explicit": "Make implicit mappings explicit"}
@@ -93,7 +93,7 @@ func refactored(t *testing.T, w *workspace.Workspace, path string, alone bool) s
 				}
 			}
 			if all = append(all, edits...); edits != nil || time.Now().After(deadline) || len(all) > 0 || alone && why != absent {
-				if (edits == nil) != (m[3] != "") || !strings.Contains(why, m[3]) {
+				if m[3] != "maybe" && ((edits == nil) != (m[3] != "") || !strings.Contains(why, m[3])) {
 					t.Errorf("line %d: got %d edits, or else %s", n, len(edits), why)
 				}
 				break

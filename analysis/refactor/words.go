@@ -7,6 +7,7 @@ import (
 
 	"omplens/analysis/edit"
 	"omplens/outline/directive"
+	"omplens/outline/source"
 )
 
 // A word is a name, a literal or an operator.
@@ -51,7 +52,27 @@ func foldName(syntax directive.Syntax, name string) string {
 	if syntax == directive.C {
 		return name
 	}
-	return strings.ToLower(name)
+	folded := []byte(name) // byte by byte, so that offsets stay
+	for i, c := range folded {
+		if 'A' <= c && c <= 'Z' {
+			folded[i] = c + 'a' - 'A'
+		}
+	}
+	return string(folded)
+}
+
+// indexWord returns the first offset at which text has a whole word, or -1.
+func indexWord(text, name string) int {
+	for at := 0; ; at++ {
+		i := strings.Index(text[at:], name)
+		if i < 0 {
+			return -1
+		}
+		at += i
+		if end := at + len(name); (at == 0 || !source.IsWordByte(text[at-1])) && (end == len(text) || !source.IsWordByte(text[end])) {
+			return at
+		}
+	}
 }
 
 func (ws words) String() string {

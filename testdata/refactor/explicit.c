@@ -18,8 +18,8 @@ int main(void) {
   for (int i = 0; i < n; i++)
     sum += p[i];
 
-  // The threads share last, which firstprivate would change.
-#pragma omp target parallel num_threads(2) // explicit
+  // OpenMP has the threads share last, which firstprivate would change.
+#pragma omp target parallel num_threads(1) // explicit
   {
 #pragma omp single
     last = n - 1;

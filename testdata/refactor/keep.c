@@ -77,6 +77,21 @@ int main(int argc, char **argv) {
     }
   }
 
+  // The host's threads are followed.
+  for (int t = 0; t < 3; t++) { // keep
+    add(a, b, n);
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+      b[i] += t;
+  }
+
+  for (int t = 0; t < 3; t++) { // keep: task
+#pragma omp task
+    b[0]++;
+#pragma omp taskwait
+    add(a, b, n);
+  }
+
   double part = 0.5;
   for (int t = 0; t < 3; t++, part += 0.25) { // keep: change
     int count = n * part;
