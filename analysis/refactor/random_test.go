@@ -58,8 +58,8 @@ func statement(r *rand.Rand, depth int) string {
 	if strings.Contains(text, "alias, c") {
 		text = "if (alias != c + 1) " + text // the sections of one construct may not overlap
 	}
-	if strings.Contains(text, "@") {
-		text = strings.Replace(text, "@", statement(r, depth+1)+statement(r, depth+1), 1)
+	if head, tail, nests := strings.Cut(text, "@"); nests {
+		text = head + statement(r, depth+1) + statement(r, depth+1) + tail
 	}
 	return text + "\n"
 }
