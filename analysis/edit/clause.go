@@ -71,6 +71,31 @@ func (f *File) AddClause(d *directive.Directive, clause string) []Edit {
 	return f.Replace(source.At(last.End()), " "+f.cased(d.Range.Line, clause))
 }
 
+// List is like AddClause for a clause with one item, which joins a clause that starts alike if there is one.
+func (f *File) List(d *directive.Directive, clause string) []Edit {
+	if edits := f.extend(d, clause, nil); edits != nil {
+		return edits
+	}
+	return f.AddClause(d, clause)
+}
+
+func (f *File) extend(d *directive.Directive, clause string, except *directive.Clause) []Edit {
+	if d == nil || d.Conditional {
+		return nil
+	}
+	for _, it := range slices.Backward(Items(d)) {
+		var modifiers []string
+		for _, w := range it.Clause.Modifiers {
+			modifiers = append(modifiers, w.Text)
+		}
+		head := it.Clause.Name + "(" + strings.TrimPrefix(strings.Join(modifiers, ", ")+": ", ": ")
+		if item, alike := strings.CutPrefix(clause, head); alike && it.Clause != except && (modifiers != nil || !strings.Contains(item, ": ")) {
+			return f.AddItem(it, strings.TrimSuffix(item, ")"))
+		}
+	}
+	return nil
+}
+
 // AddItem puts another item after one in its clause.
 func (f *File) AddItem(after Item, text string) []Edit {
 	return f.Replace(source.At(after.Range.End()), ", "+text)
@@ -90,7 +115,13 @@ func (f *File) RemoveItem(it Item) []Edit {
 	if i > 0 && strings.Trim(f.Text[f.end(items[i-1].Range):start], blanks) == "," {
 		return f.erase(f.end(items[i-1].Range), end)
 	}
-	// A comment or a continuation stands on each side, and stays.
+	if !f.Fortran() && i+1 < len(items) && spacing.ReplaceAllString(f.Text[end:f.start(items[i+1].Range)], "") == "," {
+		return f.erase(start, f.start(items[i+1].Range))
+	}
+	if !f.Fortran() && i > 0 && spacing.ReplaceAllString(f.Text[f.end(items[i-1].Range):start], "") == "," {
+		return f.erase(f.end(items[i-1].Range), end)
+	}
+	// A comment stays, and so does a Fortran line break, since the joined line might not fit.
 	if rest := strings.TrimLeft(f.Text[end:], blanks); i+1 < len(items) && strings.HasPrefix(rest, ",") {
 		return f.erase(start, len(f.Text)-len(rest)+1)
 	}
@@ -163,6 +194,9 @@ func (f *File) Retype(it Item, mapType string) []Edit {
 func (f *File) Relist(it Item, clause string) []Edit {
 	if len(it.Clause.Items) == 1 && !f.hasComment(it.Clause) {
 		return f.Replace(it.Clause.Range, f.cased(it.Range.Line, clause))
+	}
+	if edits := f.extend(it.Directive, clause, it.Clause); edits != nil {
+		return Join(f.RemoveItem(it), edits)
 	}
 	return Join(f.RemoveItem(it), f.Replace(source.At(it.Clause.Range.End()), " "+f.cased(it.Range.Line, clause)))
 }

@@ -128,7 +128,7 @@ func (it Item) Retype(safe bool, copies ir.MapFlags) []analysis.Fix {
 	case it.Explicit():
 		return Offer(safe, title, it.File.Retype(it.Written, mapType))
 	case it.Item.Implicit && !it.Item.Hidden && it.Item.Capture == ir.ByReference:
-		return Offer(safe, title, it.AddClause(it.Directive, "map("+mapType+": "+it.Item.Name+")"))
+		return Offer(safe, title, it.List(it.Directive, "map("+mapType+": "+it.Item.Name+")"))
 	}
 	return nil
 }

@@ -66,11 +66,7 @@ func mapWithSiblings(text edit.Files, f program.Fault, it fix.Item) []analysis.F
 		} else if home.Exits() {
 			mapType = exitType(f)
 		}
-		if home.Written.MapType() == mapType {
-			edits = append(edits, home.AddItem(home.Written, spellings[0])...)
-		} else {
-			edits = append(edits, home.AddClause(home.Directive, "map("+mapType+": "+spellings[0]+")")...)
-		}
+		edits = append(edits, home.List(home.Directive, "map("+mapType+": "+spellings[0]+")")...)
 	}
 	return fix.Offer(true, "Map "+it.Item.Name+" with the construct's other data", edits)
 }

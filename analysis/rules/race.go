@@ -58,5 +58,5 @@ func share(at fix.Place, name, clause string, replaced ...string) []edit.Edit {
 			return at.Relist(it, clause)
 		}
 	}
-	return at.AddClause(at.Statement.Directive, clause)
+	return at.List(at.Statement.Directive, clause)
 }

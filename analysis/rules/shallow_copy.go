@@ -37,7 +37,7 @@ func mapMember(text edit.Files, f program.Fault) []analysis.Fix {
 			fixes = append(fixes, enterMember(text, f, it, section)...)
 		} else {
 			clause := mapClause(f, section)
-			fixes = append(fixes, fix.Offer(true, "Add "+clause, it.AddClause(it.Directive, clause))...)
+			fixes = append(fixes, fix.Offer(true, "Add "+clause, it.List(it.Directive, clause))...)
 		}
 	}
 	return fixes
@@ -101,7 +101,7 @@ func mapElements(f program.Fault, it fix.Item) []analysis.Fix {
 		return nil
 	}
 	section := pointer + "[0:" + name + ".size()]"
-	edits := it.AddClause(it.Directive, mapClause(f, section))
+	edits := it.List(it.Directive, mapClause(f, section))
 	if it.Explicit() {
 		edits = it.Replace(it.Written.Range, section)
 	}

@@ -32,7 +32,7 @@ func mapPointee(text edit.Files, f program.Fault) []analysis.Fix {
 		case it.Enters():
 			return mapMember(text, f)
 		case !it.Explicit() || it.Written.Name != f.Name || it.Has(ir.UseDevice):
-			fixes = append(fixes, fix.Offer(true, "Add "+clause, it.AddClause(it.Directive, clause))...)
+			fixes = append(fixes, fix.Offer(true, "Add "+clause, it.List(it.Directive, clause))...)
 		default:
 			fixes = append(fixes, fix.Offer(true, "Use "+clause+" instead", it.Relist(it.Written, clause))...)
 		}
