@@ -112,7 +112,9 @@ func removeData(text edit.Files, f program.Fault) []analysis.Fix {
 			edits = edit.Join(edits, exit.Remove())
 		}
 	}
-	return fix.Offer(true, "Remove "+f.Name+" from the map", edits)
+	// An enter that finds the data present would otherwise make a mapping of its own, perhaps of a part.
+	held := fix.ItemsOf(text, f.Items, func(other fix.Item) bool { return other.Enters() && other.MappedAt == f.At })
+	return fix.Offer(len(held) == 0, "Remove "+f.Name+" from the map", edits)
 }
 
 // removeFromKernel is only a suggestion if the region names the item, as another instantiation or build may then use it.
