@@ -14,8 +14,14 @@ import (
 // clause is an item of a construct, and what all runs have seen it do.
 type clause struct {
 	Transfer
-	// origin is the offset of its storage, when it last ran.
-	origin poly.Poly
+	index int // in the order in which they first ran
+	// origin and size are the offset and the bytes of its storage, when it last ran.
+	origin, size poly.Poly
+	pushed       poly.Poly // the bytes of the last section that its mapper added
+	// first is the data that it first ran on, allocated where that comes from, and peers all the items of that data.
+	first     *object
+	allocated source.Pos
+	peers     []*Transfer
 	// implicitMembers is whether it holds together members that are all implicit.
 	implicitMembers bool
 
@@ -29,7 +35,7 @@ type clause struct {
 
 func (a *analyser) clause(c *effect.Construct, item *effect.Item) *clause {
 	if a.clauses[item] == nil {
-		made := &clause{Transfer: Transfer{Construct: c, Item: item}}
+		made := &clause{Transfer: Transfer{Construct: c, Item: item}, index: len(a.order)}
 		made.implicitMembers = !slices.ContainsFunc(c.Items, func(other *effect.Item) bool {
 			return !other.Hidden && !other.Implicit && other.Capture == ir.NotPassed
 		})
@@ -40,7 +46,8 @@ func (a *analyser) clause(c *effect.Construct, item *effect.Item) *clause {
 
 // fault returns a fault that stands on the item, under its own name unless another is given.
 func (c *clause) fault(kind Kind, cause Cause, name string) Fault {
-	return Fault{Kind: kind, Cause: cause, Name: cmp.Or(name, c.Item.Name), At: c.Item.Range, Construct: c.Construct, Item: c.Item}
+	return Fault{Kind: kind, Cause: cause, Name: cmp.Or(name, c.Item.Name), At: c.Item.Range, Construct: c.Construct, Item: c.Item,
+		Evidence: Evidence{Transfer: &c.Transfer, Items: c.peers, Origin: c.allocated}}
 }
 
 func (c *clause) step(message string) Step { return Step{At: c.Item.Range, Message: message} }
@@ -68,6 +75,7 @@ func (m *machine) noteEntry(e *entry, mem *memory, fresh bool) {
 	if e.Runs > e.Absent && e.Bytes != bytes {
 		bytes = e.Item.Bytes
 	}
+	m.noteItem(e, [2]EventKind{Visited, Mapped}[flag(fresh)])
 	e.Runs, e.Bytes = e.Runs+1, bytes
 	if n, constant := e.size.Constant(); !mem.uncertain && (!constant || n == 0 || n >= leastCopy) {
 		m.informed++
@@ -141,7 +149,9 @@ func judge(twins []*clause) (Fault, bool) {
 			if all(func(c *clause) bool { return !c.differed[in] }) {
 				cause = NeverWritten
 			}
-			return c.fault(RedundantTransfer, cause, ""), true
+			f := c.fault(RedundantTransfer, cause, "")
+			f.ToDevice = in == 1
+			return f, true
 		}
 	}
 	return Fault{}, false

@@ -110,6 +110,9 @@ func (m *machine) entries(s *state, c *effect.Construct, operands []value) (*sta
 		if e.origin = e.begin.n; item.Hidden && e.base.obj == e.begin.obj {
 			e.origin = e.base.n
 		}
+		if e.clause.size = e.size; e.first == nil {
+			e.first = e.begin.obj
+		}
 		if item.Flags&ir.Attach != 0 {
 			e.pointer, e.pointerSize = e.base, wordSize
 		}
@@ -168,6 +171,7 @@ func (m *machine) pushComponent(s *state, arguments []value) {
 	if e.flags&ir.Attach != 0 {
 		e.pointer, e.pointerSize = e.base, wordSize
 	}
+	parent.pushed = e.size
 	if !constant && e.begin.obj != nil {
 		m.forgetMappings(s, e.begin.obj)
 	}

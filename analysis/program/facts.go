@@ -14,7 +14,8 @@ type fact struct {
 	span
 	born time
 	// site is the write that made the other copy newer.
-	site site
+	site  site
+	calls *trail
 	// blame is the item that has to change, if one is known yet, and name the data's name there.
 	blame *clause
 	name  string
@@ -161,7 +162,10 @@ func (m *machine) check(s *state, a access, bytes span, device bool) {
 		case f.kind == undefined && slices.ContainsFunc(a.limits, m.isSteadyTest): // as in y = beta == 0 ? x : x + beta*y
 		case f.cause == Undefined && f.kind != undefined && (a.inexact || len(a.limits) > 0):
 		default:
-			m.report(s, o, a.when, m.describe(f, a))
+			known := len(m.faults)
+			if m.report(s, o, a.when, m.describe(f, a)); len(m.faults) > known {
+				m.noteBadRead(o, a.site)
+			}
 		}
 	}
 }
@@ -191,6 +195,7 @@ func (m *machine) describe(f fact, a access) Fault {
 		deviceOld: StaleDeviceRead, undefined: UninitializedDeviceRead,
 	}[f.kind]
 	fault := f.blame.fault(kind, f.cause, f.name)
+	fault.Write, fault.Use = f.site.way(f.calls), a.site.way(a.calls)
 	name = cmp.Or(name, fault.Name)
 	written := cmp.Or(f.site.name, fault.Name)
 	switch kind {

@@ -157,6 +157,7 @@ func (m *machine) mapAll(s *state, entries []*entry) {
 func (m *machine) checkSection(s *state, e *entry) {
 	if o := e.begin.obj; o.sized && !e.Item.Hidden && m.covers(span{high: o.size}, e.span()) == no {
 		f := e.fault(SectionBounds, PastAllocation, "")
+		f.Beyond, f.element = min(elements(e.Item, o.size.Sub(e.span().high)), 0), e.Item.Stride
 		if o.site.unit != nil {
 			f.Witness = []Step{o.site.step(o.site.name, "less than that is allocated here")}
 		}
@@ -306,6 +307,7 @@ func (m *machine) release(s *state, e *entry) {
 	if e.Construct.Kind != effect.Target {
 		m.useInTask(s, use{obj: o, span: p.span, device: true, write: true, clause: e.clause}, e.step("it is unmapped here without waiting"))
 	}
+	m.noteItem(e, Unmapped)
 	mem := m.change(s, o)
 	mem.mappings = slices.DeleteFunc(mem.mappings, func(q mapping) bool { return q.record == p.record })
 	mem.facts = slices.DeleteFunc(mem.facts, func(f fact) bool { return f.kind.onDevice() && f.mapped.equal(p.span) })

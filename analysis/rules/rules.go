@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"omplens/analysis"
+	"omplens/analysis/edit"
 	"omplens/analysis/program"
 	"omplens/outline/source"
 )
@@ -46,10 +47,11 @@ func Lookup(name string) *analysis.Rule {
 
 // Check runs the rules of one stage on a file.
 func Check(f *analysis.File, stage analysis.Stage) []analysis.Finding {
+	text := edit.NewFiles(f.Unit.Sources)
 	var findings []analysis.Finding
 	for _, rule := range All {
 		if rule.Stage == stage && rule.Run != nil {
-			pass := &analysis.Pass{File: f, Rule: rule}
+			pass := &analysis.Pass{File: f, Rule: rule, Text: text}
 			rule.Run(pass)
 			findings = append(findings, pass.Findings...)
 		}
@@ -66,19 +68,27 @@ func CheckProgram(result *program.Result, sources source.Reader) []analysis.Find
 		}
 		return at
 	}
+	text := edit.NewFiles(sources)
 	var findings []analysis.Finding
 	for _, fault := range result.Faults {
-		i := slices.IndexFunc(All, func(r *analysis.Rule) bool { return r.Word != nil && r.Fault == fault.Kind })
-		f := analysis.Finding{Rule: All[i].Name, Range: place(fault.At, fault.Name)}
+		rule := ruleOf(fault.Kind)
+		f := analysis.Finding{Rule: rule.Name, Range: place(fault.At, fault.Name)}
 		if fault.Name == "" && fault.Kind != program.Unfinished {
 			fault.Name = sources.Text(f.Range)
 		}
 		f.Variable = fault.Name
-		f.Severity, f.Message = All[i].Word(fault)
+		f.Severity, f.Message = rule.Word(fault)
+		if rule.Mend != nil {
+			f.Fixes = rule.Mend(text, fault)
+		}
 		for _, step := range fault.Witness {
 			f.Related = append(f.Related, analysis.Related{Range: place(step.At, step.Name), Message: step.Message})
 		}
 		findings = append(findings, f)
 	}
 	return analysis.Merge(findings)
+}
+
+func ruleOf(kind program.Kind) *analysis.Rule {
+	return All[slices.IndexFunc(All, func(r *analysis.Rule) bool { return r.Word != nil && r.Fault == kind })]
 }

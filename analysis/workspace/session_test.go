@@ -33,6 +33,8 @@ func (*screen) Working(string, bool) func() { return func() {} }
 func (s *screen) Indexing(int, bool) Progress { return s }
 func (*screen) Advance()                      {}
 func (*screen) End(string)                    {}
+func (*screen) Status(string, Status)         {}
+func (*screen) Refresh()                      {}
 func (*screen) Notice(string)                 {}
 
 func (s *screen) String() string {
@@ -44,6 +46,9 @@ func (s *screen) String() string {
 // await polls until the screen shows what is wanted.
 func (s *screen) await(t *testing.T, want []analysis.Finding) {
 	t.Helper()
+	for i := range want {
+		want[i].Fixes = nil
+	}
 	for deadline := time.Now().Add(time.Minute); s.String() != fmt.Sprint(want); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("got  %v\nwant %v", s, want)
