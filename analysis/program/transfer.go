@@ -47,15 +47,15 @@ func (m *machine) copyIn(s *state, e *entry, fresh bool) {
 func (m *machine) copyOut(s *state, e *entry) {
 	o, bytes := e.begin.obj, e.span()
 	p, mapped := s.read(o).mappingOf(e.record)
+	facts, written := slices.Clone(s.read(o).facts), s.read(o).written
 	// What a kernel has written is not ready for the host, whether it is copied or not.
-	if e.surelyCopies(s) || p.changed[1] {
+	if e.surelyCopies(s) || slices.ContainsFunc(facts, func(f fact) bool { return f.kind == hostOld && m.hits(f, bytes) }) {
 		step := e.step("it is copied back here without waiting")
 		m.useInTask(s, use{obj: o, span: bytes, write: true, clause: e.clause}, step)
 		if e.Construct.Kind != effect.Target {
 			m.useInTask(s, use{obj: o, span: bytes, device: true, clause: e.clause}, step)
 		}
 	}
-	facts, written := slices.Clone(s.read(o).facts), s.read(o).written
 	m.clear(s, o, bytes, false, true)
 	m.copyPointersOut(s, e, p)
 	for _, f := range facts {

@@ -114,3 +114,17 @@ double write_inside(int n, double *x, double *y) {
   }
   return x[0];
 }
+
+// That an unseen function may write *t on the device does not show that it does.
+#pragma omp declare target
+double weigh(const struct Table *t);
+#pragma omp end declare target
+
+int start_weighing(struct Table *t, double *x) {
+  // want generic-kernel -
+#pragma omp target nowait map(t[0:1]) depend(out: x[0])
+  x[0] = weigh(t);
+  int n = t->n;
+#pragma omp taskwait
+  return n;
+}
