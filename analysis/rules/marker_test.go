@@ -101,9 +101,14 @@ func TestMarkersWithClang19ForAMD(t *testing.T) {
 	}
 }
 
+func TestMarkersOfOpenMP6(t *testing.T) {
+	t.Parallel()
+	matchMarkers(t, workspace.Options{Flags: []string{"-fopenmp-version=60"}}, filepath.Join("..", "..", "testdata", "openmp6.c"))
+}
+
 func matchMarkers(t *testing.T, options workspace.Options, program string) {
 	t.Helper()
-	options.Flags = append(options.Flags, "-fopenmp-version=52")
+	options.Flags = append([]string{"-fopenmp-version=52"}, options.Flags...)
 	var got, messages []string
 	for _, f := range check(t, options, program) {
 		got = append(got, fmt.Sprintf("%s:%d %s %s", filepath.Base(f.Range.File), f.Range.Line, f.Rule, cmp.Or(f.Variable, "-")))

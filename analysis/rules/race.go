@@ -8,6 +8,7 @@ import (
 	"omplens/analysis/edit"
 	"omplens/analysis/fix"
 	"omplens/analysis/flow"
+	"omplens/outline/directive"
 	"omplens/outline/ir"
 )
 
@@ -32,11 +33,22 @@ func races(p *analysis.Pass, k *analysis.Kernel, accumulates bool) []namedRace {
 		}
 		members := "threads"
 		if r.Scope.Level == ir.AcrossTeams {
+			if isGroupPrivate(p.Text(r.Scope.Op.Loc.File), place.Name) {
+				continue
+			}
 			members = "teams"
 		}
 		found = append(found, namedRace{r, name, members, name == place.Name && !place.Indirect})
 	}
 	return found
+}
+
+// isGroupPrivate reports whether a file gives each team its own copy of a variable, which the IR does not show.
+func isGroupPrivate(f *edit.File, name string) bool {
+	return slices.ContainsFunc(f.Directives, func(d *directive.Directive) bool {
+		return d.Name == "groupprivate" && d.Argument != nil &&
+			slices.ContainsFunc(d.Argument.Items, func(it directive.Item) bool { return strings.EqualFold(it.Text, name) })
+	})
 }
 
 // construct returns the statement of a construct. It is not found if a macro made the directive.

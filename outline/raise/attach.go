@@ -32,6 +32,10 @@ func (u *Unit) Attach(op *ir.Op) {
 		return
 	}
 	op.Set("directive", ir.String(meant.Name))
+	// The IR does not hold the condition of nowait(c), so the construct is not known to be deferred.
+	if slices.ContainsFunc(meant.Clauses, func(c directive.Clause) bool { return c.Name == "nowait" && c.Argument != "" }) {
+		op.Attributes = slices.DeleteFunc(op.Attributes, func(a ir.Named) bool { return a.Name == "nowait" })
+	}
 	u.match(meant, items, func(it *ir.Item, c *directive.Clause, _ directive.Item) {
 		if it.Clause == "" || c.Name == "map" {
 			it.Clause, it.Implicit = c.Name, false
