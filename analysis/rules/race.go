@@ -8,7 +8,6 @@ import (
 	"omplens/analysis/edit"
 	"omplens/analysis/fix"
 	"omplens/analysis/flow"
-	"omplens/outline/directive"
 	"omplens/outline/ir"
 )
 
@@ -33,7 +32,7 @@ func races(p *analysis.Pass, k *analysis.Kernel, accumulates bool) []namedRace {
 		}
 		members := "threads"
 		if r.Scope.Level == ir.AcrossTeams {
-			if isGroupPrivate(p.Text(r.Scope.Op.Loc.File), place.Name) {
+			if isGlobal(k, object) && p.Unit.IsGroupPrivate(place.Name) {
 				continue
 			}
 			members = "teams"
@@ -43,12 +42,12 @@ func races(p *analysis.Pass, k *analysis.Kernel, accumulates bool) []namedRace {
 	return found
 }
 
-// isGroupPrivate reports whether a file gives each team its own copy of a variable, which the IR does not show.
-func isGroupPrivate(f *edit.File, name string) bool {
-	return slices.ContainsFunc(f.Directives, func(d *directive.Directive) bool {
-		return d.Name == "groupprivate" && d.Argument != nil &&
-			slices.ContainsFunc(d.Argument.Items, func(it directive.Item) bool { return strings.EqualFold(it.Text, name) })
-	})
+// isGlobal reports whether an object is a global, or a kernel's copy of one.
+func isGlobal(k *analysis.Kernel, object *flow.Object) bool {
+	if it := k.ItemOf(object); it != nil {
+		return it.Map.Operands[0].Uncast().Symbol() != ""
+	}
+	return object.Origin == flow.Global
 }
 
 // construct returns the statement of a construct. It is not found if a macro made the directive.

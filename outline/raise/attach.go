@@ -32,8 +32,7 @@ func (u *Unit) Attach(op *ir.Op) {
 		return
 	}
 	op.Set("directive", ir.String(meant.Name))
-	// The IR does not hold the condition of nowait(c), so the construct is not known to be deferred.
-	if slices.ContainsFunc(meant.Clauses, func(c directive.Clause) bool { return c.Name == "nowait" && c.Argument != "" }) {
+	if slices.ContainsFunc(meant.Clauses, mayWait) {
 		op.Attributes = slices.DeleteFunc(op.Attributes, func(a ir.Named) bool { return a.Name == "nowait" })
 	}
 	u.match(meant, items, func(it *ir.Item, c *directive.Clause, _ directive.Item) {
@@ -156,4 +155,9 @@ func privatisingDefault(d *directive.Directive) string {
 		}
 	}
 	return ""
+}
+
+// mayWait reports whether a clause is nowait with a condition that may be false. The IR does not hold that condition.
+func mayWait(c directive.Clause) bool {
+	return c.Name == "nowait" && !slices.Contains([]string{"", "1", "true", ".true."}, strings.ToLower(strings.TrimSpace(c.Argument)))
 }

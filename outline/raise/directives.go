@@ -98,6 +98,22 @@ func alike(a, b *directive.Directive) bool {
 	})
 }
 
+// IsGroupPrivate reports whether each team has its own copy of a global, which
+// the IR does not show. It preprocesses the file, so ask only before reporting.
+func (u *Unit) IsGroupPrivate(name string) bool {
+	names := func(it directive.Item) bool {
+		return it.Text == name || u.directives.in.Syntax != directive.C && strings.EqualFold(it.Text, name)
+	}
+	for _, line := range u.directives.expanded() {
+		for _, d := range line {
+			if d.Name == "groupprivate" && d.Argument != nil && slices.ContainsFunc(d.Argument.Items, names) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Place returns where to show a finding about a construct: the name of its
 // directive, or the macro that expands to it.
 func (u *Unit) Place(construct *ir.Op) source.Range {
